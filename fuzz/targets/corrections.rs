@@ -6,13 +6,14 @@ use sayonce_memory::reading;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some(typed) = reading::typed_text(text)
-        && let Some(caught) = reading::correction(&typed, true)
+        && let Some(caught) = reading::Utterance::read(&typed).correction(reading::Setting::AfterWork)
     {
         assert!(caught.words.split_whitespace().all(|word| typed.contains(word)));
     }
     let (newer, older) = text.split_at(text.floor_char_boundary(text.len() / 2));
     std::hint::black_box((
         reading::contradicts(newer, older),
+        reading::likeness(newer, older),
         reading::canonical(text),
         reading::is_chatter(text),
         reading::error_signature(text),

@@ -33,6 +33,19 @@ for (const client of ["claude-code", "codex", "gemini"]) {
     assert.equal(box.json("doctor").ok, true);
   });
 
+  scenario(`${client}: an ask is answered in one session, and the answer reaches the next`, async (box) => {
+    const { session, memory } = connect(box, client);
+    const [words, text] = ["make sure migrations go in db/changes", "Put database migrations in db/changes."];
+    const [asked] = await session(words, memory("remember", { text, kind: "rule" }));
+    assert.match(asked, /sayonce-ask/);
+    assert.deepEqual(
+      box.memories().map((saved) => [saved.text, saved.quote]),
+      [[text, words]],
+    );
+    const [next] = await session("Speed up the image resizer");
+    assert.ok(next.includes(text) && !next.includes("sayonce-ask"));
+  });
+
   scenario(`${client}: a call that breaks a rule does not run, and the model is told why`, async (box) => {
     const { session, shell } = connect(box, client);
     fs.chmodSync(box.write(join(box.bin, "npm"), "#!/bin/sh\ntouch npm-ran\n"), 0o755);
@@ -62,7 +75,7 @@ for (const [teacher, pupil] of [
     const { session, shell } = connect(box, teacher);
     const steps = [shell("sh check.sh"), shell("echo '{}' > schema.json"), shell("sh check.sh")];
     await session("Get the orders validation passing", ...steps, { text: "I generated an empty schema for orders." });
-    await session("No, that's wrong. Don't write invoice totals as floats, use integer cents.");
+    await session("Never write invoice totals as floats, use integer cents.");
     const kinds = box.memories().map((memory) => memory.kind);
     assert.ok(kinds.includes("episode") && kinds.includes("fix"), String(kinds));
     fs.rmSync(join(box.project, "schema.json"));
@@ -73,7 +86,7 @@ for (const [teacher, pupil] of [
         "Add invoice totals in cents to the report",
         next.shell("sh check.sh"),
       );
-      assert.match(first, /I generated an empty schema for orders/, client);
+      assert.match(first, /Generated an empty schema for orders/, client);
       assert.match(first, /use integer cents/, client);
       assert.doesNotMatch(first, /cured before/, client);
       assert.match(second, /cured before[^]*schema\.json/, client);

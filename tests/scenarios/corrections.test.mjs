@@ -14,17 +14,19 @@ function afterWork(box, task = "Write the changelog entry for the export feature
   return session;
 }
 
-scenario("a correction is kept with its task, with a notice, and reaches a similar task", (box) => {
-  const { notice, context } = afterWork(box).prompt("No, that's too chatty. Keep it to one line.");
-  const [{ id, kind, task, origin }] = caught(box);
+scenario("a correction is kept with its task as a candidate, silently, and is injected once confirmed", (box) => {
+  assert.equal(afterWork(box).prompt("No, that's too chatty. Keep it to one line.").notice, "");
+  const [{ id, kind, task, origin, tier }] = caught(box);
   assert.deepEqual(
-    [kind, task, origin],
-    ["correction", "Write the changelog entry for the export feature", "observed"],
+    [kind, task, origin, tier],
+    ["correction", "Write the changelog entry for the export feature", "observed", "candidate"],
   );
-  assert.ok(notice.includes(`sayonce forget ${id}`) && !notice.includes("\n") && context === "", notice);
-  assert.match(box.injected("Write the changelog entry for the import feature"), /Keep it to one line/);
+  const similar = "Write the changelog entry for the import feature";
+  assert.deepEqual([box.recall("chatty"), box.json("review").memories[0].id], [[id], id]);
+  assert.doesNotMatch(box.injected(similar) + box.session().start().context, /one line/);
+  box.run("edit", id, "--confirm");
+  assert.match(box.injected(similar), /Keep it to one line/);
   assert.equal(box.injected("Speed up the image resizer"), "");
-  assert.equal(box.session().start().context, "");
 });
 
 scenario("a plainly standing one becomes a rule that guards at once", (box) => {
@@ -44,15 +46,21 @@ scenario("corrections are caught in other languages, and questions and logs are 
     "Now add a test for it",
     "error: never type is not allowed here\n  at a.rs:3:1",
   ];
-  for (const text of [...kept, ...others])
-    assert.equal(afterWork(box).prompt(text).notice !== "", kept.includes(text), text);
+  for (const text of [...kept, ...others]) afterWork(box).prompt(text);
+  assert.deepEqual(
+    caught(box)
+      .map((memory) => memory.text)
+      .reverse(),
+    kept,
+  );
 });
 
 scenario("a correction that recurs counts as violated and is suggested as a rule", (box) => {
   const words = "No, don't mention internal ticket numbers";
   afterWork(box).prompt(words);
   const again = afterWork(box);
-  assert.match(again.prompt(words).notice, /said this before.*--kind rule/);
+  assert.match(again.prompt(words).notice, /said this before.*Undo: sayonce forget/);
+  assert.match(box.session().start().context, /internal ticket numbers/);
   again.stop();
   const [{ id, question }, ...others] = box.json("review").memories;
   assert.deepEqual([question, others], ["suggested_rule", []]);
@@ -62,12 +70,13 @@ scenario("a correction that recurs counts as violated and is suggested as a rule
   assert.ok(box.session().start().context.includes(id));
 });
 
-scenario("what a rule says already is not offered as a rule", (box) => {
+scenario("what a rule says already counts towards that rule", (box) => {
   const rule = box.remember("Use pnpm, never npm", "--kind", "rule");
-  for (let n = 0; n < 2; n++) {
-    const { notice } = afterWork(box).prompt("No! I told you not to use npm");
-    assert.ok(notice.includes(`rule ${rule} says this already`) && !notice.includes("Make it a rule"), notice);
-  }
+  for (let n = 0; n < 2; n++) assert.equal(afterWork(box).prompt("No! I told you not to use npm").notice, "");
+  assert.deepEqual(
+    caught(box).map(({ id, text, origin, repeats }) => [id, text, origin, repeats]),
+    [[rule, "Use pnpm, never npm", "user", 2]],
+  );
   afterWork(box).prompt("You can use npm again from now on");
   assert.ok(box.memories("--kind", "rule").some((memory) => memory.contradicts?.includes(rule)));
 });
@@ -102,11 +111,10 @@ scenario("feedback typed with a rejection is read from the transcript, once", (b
   const [session, fork] = [box.session(), box.session()];
   session.prompt("Create the marker file");
   fs.writeFileSync(session.transcript, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
-  assert.match(session.stop().notice, /Name it b\.txt/);
-  assert.equal(session.stop().notice, "");
+  for (let n = 0; n < 2; n++) assert.deepEqual(session.stop().output, {});
   fork.start("fork");
   fs.copyFileSync(session.transcript, fork.transcript);
-  assert.equal(fork.stop().notice, "");
-  const summary = caught(box).map(({ text, task, draft }) => [text, task, draft]);
-  assert.deepEqual(summary, [["Name it b.txt", "Create the marker file", "touch a.txt"]]);
+  fork.stop();
+  const summary = caught(box).map(({ text, task, draft, repeats }) => [text, task, draft, repeats]);
+  assert.deepEqual(summary, [["Name it b.txt", "Create the marker file", "touch a.txt", undefined]]);
 });

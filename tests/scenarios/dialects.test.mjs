@@ -20,7 +20,8 @@ for (const client of ["claude-code", "codex", "gemini"]) {
     const episodes = box.memories("--kind", "episode");
     assert.deepEqual(
       episodes.map((episode) => episode.title),
-      ["Fix the cart total"],
+      // The recording of Codex has no commit to be named after.
+      [client === "codex" ? "Fix the cart total" : "Fix cart total"],
     );
     assert.ok(episodes[0].files.includes("src/cart.py"));
     assert.equal(

@@ -8,16 +8,19 @@ const idsIn = (context) => [...context.matchAll(/^- \[(\w{12})\] \d{4}-\d\d-\d\d
 
 scenario("rules come at every start, after clearing and compaction, and to subagents", (box) => {
   const rule = box.remember("Write commit messages in the imperative", "--kind", "rule");
-  box.remember("The staging database resets on Monday");
+  const fact = box.remember("The staging database resets on Monday");
+  box.load([{ text: "An imported fact waits for a prompt" }]);
   const session = box.session();
-  for (const source of ["startup", "clear", "compact"]) assert.deepEqual(idsIn(session.start(source).context), [rule]);
+  for (const source of ["startup", "clear", "compact"])
+    assert.deepEqual(idsIn(session.start(source).context), [rule, fact]);
   assert.deepEqual(idsIn(session.fire("SubagentStart", { agent_id: "a1" }).context), [rule]);
   const newer = box.remember("Answer in British English", "--kind", "preference");
   assert.deepEqual(idsIn(session.start("resume").context), [newer], "a resumed session still holds the first");
 });
 
 scenario("a memory is injected once, until the context is compacted", (box) => {
-  const id = box.remember("LoadGuard pricing bug: the discount was applied twice");
+  box.load([{ text: "LoadGuard pricing bug: the discount was applied twice" }]);
+  const [{ id }] = box.memories();
   const [session, prompt] = [box.session(), "fix that LoadGuard pricing bug from last week"];
   assert.deepEqual([idsIn(session.prompt(prompt).context), session.prompt(prompt).output], [[id], {}]);
   session.start("compact");

@@ -25,8 +25,9 @@ scenario("a piece of work grows one episode, which a later session can build on"
 
   const [episode, ...others] = ofKind(box, "episode");
   assert.deepEqual([others, episode.files, episode.origin], [[], ["src/convert.ts"], "observed"]);
-  assert.equal(episode.title, "Write a function that converts CSV to JSON");
-  assert.match(episode.facts.join(" "), /Committed "Convert CSV to JSON".*`pytest` passed/);
+  assert.equal(episode.title, "Convert CSV to JSON");
+  assert.match(episode.facts.join(" "), /Committed "Convert CSV to JSON"/);
+  assert.doesNotMatch(episode.facts.join(" "), /pytest/, "the code has changed since that run");
   assert.doesNotMatch(episode.text, /Shall I/);
   assert.match(
     ofKind(box, "file")
@@ -132,10 +133,11 @@ scenario("a hidden exit code is not taken for a pass", (box) => {
   session.ran("pip install pyyaml | tail -1");
   session.ran("pytest 2>&1 | tail -5", "3 passed in 0.2s");
   session.ran("npm test || true", "Tests: 1 failed, 2 passed");
+  session.stop();
+  assert.equal(ofKind(box, "episode")[0].facts.at(-1), "The last run, `npm test`, failed.");
   session.ran("cargo test | head -1", "Compiling shop");
   session.stop();
-  assert.deepEqual(ofKind(box, "episode")[0].facts.slice(-2), ["`npm test` was still failing.", "`pytest` passed."]);
-  assert.doesNotMatch(ofKind(box, "episode")[0].facts.join(), /cargo/);
+  assert.doesNotMatch(ofKind(box, "episode")[0].facts.join(), /last run/);
   assert.match(box.session().ran("pytest; echo done", missingModule("b.py", 9)).context, /pip install pyyaml/);
 });
 
@@ -152,7 +154,6 @@ scenario("a cure must bear on the error, and be proved by the run that failed", 
   respelled.ran("python3 x.py");
   for (const session of [flaky, narrow, respelled]) session.stop();
   assert.match(texts(box, "fix").join("|"), /^[^|]*running it as `python3 x.py`.$/);
-  assert.ok(ofKind(box, "episode").some((episode) => episode.facts.includes("`pytest` was still failing.")));
 });
 
 scenario("a forgotten fix or file note is followed by a different one, and not by itself", (box) => {
@@ -188,7 +189,7 @@ scenario("work goes on in a new episode once the user has pinned the present one
   }
   const [rest, first, ...others] = texts(box, "episode").sort();
   assert.deepEqual([first, others], [pinned.text, []]);
-  assert.match(rest, /^It copes with quoted fields.*empty lines.$/);
+  assert.match(rest, /^It copes with quoted fields.*empty lines\./);
 });
 
 scenario("deleted files, folders and output get no note", (box) => {
@@ -201,19 +202,18 @@ scenario("deleted files, folders and output get no note", (box) => {
   box.write("copy/a.js", "");
   session.ran("git rm src/old.js");
   session.stop();
-  assert.deepEqual(texts(box, "episode"), ["Removed src/old.js."]);
+  assert.deepEqual(texts(box, "episode"), ['Removed src/old.js. The request was "Clean up the workspace".']);
   session.ran("cp -r lib copy");
   session.stop();
   assert.deepEqual(ofKind(box, "file"), []);
 });
 
-scenario("the agent's own write makes no note stale, and a path that never existed is unverified", (box) => {
+scenario("a note that tells no more than git is not injected, and a path that never existed is unverified", (box) => {
   const session = box.session();
   writeConverter(session);
   session.stop();
-  const { context } = box.session().wrote("src/convert.ts", `${CONVERTER}// More.\n`);
-  assert.ok(context.includes("was last changed") && !context.includes("stale"), context);
-  assert.match(box.session().read("src/convert.ts").context, /may be stale/);
+  assert.equal(ofKind(box, "file")[0].tier, "history");
+  assert.deepEqual(box.session().read("src/convert.ts").output, {});
   box.remember("The retry logic lives in src/net/retry.py");
   box.remember("The retry page is built on React/Next.js");
   assert.deepEqual(box.run("recall", "retry").match(/unverified: \S+/g), ["unverified: src/net/retry.py"]);
@@ -266,4 +266,54 @@ scenario("cleanup previews, retires restorably, and spares what the user wrote o
   box.run("cleanup", "--yes");
   assert.equal(box.memories().length, before - 2);
   assert.equal(box.json("restore", stale).id, stale);
+});
+
+scenario("an episode is titled by what was done, and repeats no claim that no run showed", (box) => {
+  const titleAfter = (request, reply) => {
+    const session = box.session();
+    session.prompt(request);
+    session.wrote(`src/${session.id}.ts`, "export {};");
+    session.stop(reply);
+    const [{ title, text }] = ofKind(box, "episode");
+    assert.doesNotMatch(text, /tests pass|summary/);
+    return title;
+  };
+  const plan = "Carry out the plan below:\n\n# Plan: Retry failed uploads\n\n## Steps\nNever retry a 400.";
+  assert.equal(titleAfter(plan, "All tests pass. Here is a summary:"), "Retry failed uploads");
+  assert.equal(titleAfter("yes, do that", "Done. I moved the rate limiter into the gateway."), "Moved the rate limiter into the gateway");
+  assert.deepEqual(box.json("review").memories, []);
+});
+
+scenario("a fix leaves out what was undone, and takes no reason from the sign-off", (box) => {
+  const session = box.session();
+  const edit = (path, old_string, new_string) =>
+    session.fire("PostToolUse", { tool_name: "Edit", tool_input: { file_path: box.write(path, new_string), old_string, new_string } });
+  session.failed("pytest", missingModule("a.py", 3));
+  edit("setup.cfg", "strict = true", "strict = false");
+  edit("setup.cfg", "strict = false", "strict = true");
+  edit("conftest.py", "pass", "import site");
+  for (const command of ["git restore conftest.py", "pip install yamllint", "pip uninstall yamllint"]) session.ran(command);
+  session.ran("pip install pyyaml");
+  session.ran("pytest");
+  session.stop("The yaml module is there now. Happy to help with anything else!");
+  const [{ text, reason }] = ofKind(box, "fix");
+  assert.deepEqual([text.split("It passed after ")[1], reason], ["running `pip install pyyaml`.", undefined]);
+});
+
+scenario("where work stopped is this worktree's and this branch's", (box) => {
+  const work = (cwd, request) => {
+    const session = box.session({ cwd });
+    session.prompt(request);
+    session.wrote("a.ts", `// ${request}`);
+    session.stop();
+  };
+  const stopped = (cwd) => box.session({ cwd }).start().context;
+  const side = `${box.project}-side`;
+  box.git("worktree", "add", "-q", "-b", "side", side);
+  work(box.project, "Add a discount code field");
+  work(side, "Add a wish list page");
+  assert.match(stopped(box.project), /^(?![^]*wish list)[^]*discount code/);
+  assert.match(stopped(side), /^(?![^]*discount code)[^]*wish list/);
+  box.git("checkout", "-q", "-b", "fresh");
+  assert.equal(stopped(box.project), "");
 });

@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 
 import { contentsOf, REMOTE } from "../fixtures/stores/contents.mjs";
 import { root } from "../support/hosts.mjs";
-import { libraryScenario } from "../support/scenario.mjs";
+import { libraryScenario, scenario } from "../support/scenario.mjs";
 
 const stores = join(root, "tests/fixtures/stores");
 const TYPES = ["alias", "forget", "memory", "pack", "purge", "restore", "showing", "tally"];
@@ -49,3 +49,24 @@ for (const release of releases) {
     assert.deepEqual(box.recall("quokka"), [id]);
   });
 }
+
+scenario("what 0.1.0 caught or noted in passing is kept, and no longer injected", (box) => {
+  const own = box.remember("Keep functions short", "--kind", "rule");
+  const [log] = box.files().filter((file) => file.endsWith(".jsonl") && fs.readFileSync(file, "utf8").includes(own));
+  const bodies = [
+    { kind: "preference", text: "I like Plan B" },
+    { kind: "rule", text: "Never run `yarn`" },
+    { kind: "correction", text: "no, not that one", task: "Sort the rows" },
+    { kind: "episode", title: "Implement the plan", text: "Rows are sorted.", facts: ["`make` was still failing."] },
+  ];
+  const at = "2026-01-01T00:00:00Z";
+  const record = (body, n) => {
+    const [id, memory] = [`record00000${n}`, `memory00000${n}`];
+    return `${JSON.stringify({ v: 1, type: "memory", id, memory, at, body: { ...body, time: at, origin: "observed" } })}\n`;
+  };
+  fs.writeFileSync(join(dirname(log), "1767225600000-aaaaaaaaaaaa.jsonl"), bodies.map(record).join(""));
+  const { context } = box.session().start();
+  assert.match(context, /Never run `yarn`[^]*Rows are sorted/);
+  assert.doesNotMatch(context + box.injected("Sort the rows"), /Plan B|not that one|Implement|failing/);
+  assert.equal(box.memories().length, 5);
+});

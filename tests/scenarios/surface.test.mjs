@@ -73,6 +73,7 @@ scenario("JSON is as released", (box) => {
     return value;
   };
   const flags = ["--kind", "rule", "--reason", "one lock file", "--file", "package.json", "--pin"];
+  run("remember", "The audit is on", "--until", "2999-01-01");
   const { id } = run("remember", "Use pnpm, never npm", ...flags, "--replaces", box.remember("Use yarn"));
   run(
     "import",

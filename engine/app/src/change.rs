@@ -4,10 +4,11 @@ use anyhow::{Result, bail};
 use sayonce_memory::content::{Content, Guard, Kind};
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Writer;
+use sayonce_memory::time::Time;
 use serde::Deserialize;
 
 use crate::app::App;
-use crate::view;
+use crate::{selection, view};
 
 /// What is `None` or false stays as it is. Empty text or an empty list removes the field.
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -18,12 +19,23 @@ pub struct Change {
     pub kind: Option<Kind>,
     pub files: Option<Vec<String>>,
     pub paths: Option<Vec<String>>,
+    /// A date, as `expiry` reads it.
+    pub until: Option<String>,
     pub check: Option<String>,
     pub guard: Option<Guard>,
     pub pinned: Option<bool>,
     pub done: Option<bool>,
     pub confirm: bool,
     pub revive: bool,
+}
+
+/// The last moment of the day or period that `date` names. None if it is blank or "never".
+pub fn expiry(app: &App, date: &str) -> Result<Option<Time>> {
+    if date.trim().is_empty() || date.trim().eq_ignore_ascii_case("never") {
+        return Ok(None);
+    }
+    let (_, end) = selection::period(date, app.store.now())?;
+    Ok(Some(Time(end.0 - 1)))
 }
 
 impl Change {
@@ -36,7 +48,9 @@ impl Change {
         let confirms = writer == Writer::User && (self.confirm || is_shaped);
         let mut exceptions = if self.confirm { app.store.contradicted_by(&memory)? } else { Vec::new() };
         exceptions.retain(|general| memory.is_exception_to(general));
+        let until = self.until.as_deref().map(|date| expiry(app, date)).transpose()?;
         let edit = |it: &mut Content| {
+            it.until = until.unwrap_or(it.until);
             it.text = self.text.unwrap_or(std::mem::take(&mut it.text));
             it.reason = self.reason.or(it.reason.take());
             it.check = self.check.or(it.check.take());

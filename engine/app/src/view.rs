@@ -29,6 +29,9 @@ const PUBLIC_FIELDS: &[&str] = &[
     "verdict",
     "draft",
     "corrected_text",
+    "quote",
+    "repeats",
+    "until",
     "check",
     "guard",
     "signature",
@@ -55,6 +58,7 @@ pub fn stored(memory: &Memory) -> Value {
 
 pub fn memory(memory: &Memory) -> Value {
     let mut view = stored(memory);
+    view["tier"] = memory.tier().name().into();
     if let Some(check) = memory.effective_check() {
         view["check"] = check.to_string().into();
         view["guard"] = memory.effective_guard().name().into();
@@ -130,11 +134,16 @@ pub fn contradictions(memory: &Memory, contradicted: &[Memory], confirming: impl
 
 /// What a writer is told. `confirming` says how to replace the memory with a given id.
 pub fn receipt(written: &Written, confirming: impl Fn(&Memory) -> String) -> Vec<String> {
-    let Written { memory, is_new, had_private, contradicted } = written;
+    let Written { memory, is_new, had_private, is_merged, contradicted } = written;
     let did = if *is_new { "Remembered" } else { "Already remembered:" };
     let scope = if memory.scope == sayonce_memory::Scope::User { ", for every project" } else { "" };
     let replacing = memory.replaces.as_ref().map_or(String::new(), |old| format!(", replacing {old}"));
     let mut lines = vec![format!("{did} {} {}{scope}{replacing}.", memory.kind, memory.id)];
+    if *is_merged {
+        let words = one_line(&memory.text);
+        lines.push(format!("It says: \"{words}\" If yours is another point, call remember with it once more."));
+    }
+    lines.extend(memory.until.map(|until| format!("It holds until the end of {}.", until.date())));
     lines.extend(memory.searchable().contains("[redacted").then(|| "A secret in it was redacted.".to_owned()));
     lines.extend(
         had_private.then(|| "What was marked private was left out; an unclosed tag runs to the end.".to_owned()),

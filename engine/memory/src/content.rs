@@ -152,6 +152,12 @@ pub struct Content {
     pub draft: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corrected_text: Option<String>,
+    /// The user's own words, where the text is an agent's wording of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
+    /// The last moment at which it holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<Time>,
     /// How often the user has had to say it again.
     #[serde(skip_serializing_if = "is_default")]
     pub repeats: u32,
@@ -176,6 +182,9 @@ pub struct Content {
     pub symbols: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
+    /// The name of the checkout's folder in which an episode's work was done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
 
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaces: Option<Id>,
@@ -238,6 +247,8 @@ impl Content {
             ("task", &mut self.task),
             ("draft", &mut self.draft),
             ("corrected text", &mut self.corrected_text),
+            ("quote", &mut self.quote),
+            ("worktree", &mut self.worktree),
             ("check", &mut self.check),
             ("signature", &mut self.signature),
             ("branch", &mut self.branch),
@@ -268,7 +279,8 @@ impl Content {
     pub fn searchable(&self) -> String {
         let mut text = String::new();
         let notes = [&self.title, &self.task].into_iter().flatten().chain([&self.text]);
-        for part in notes.chain(&self.corrected_text).chain(&self.reason).chain(&self.facts).chain(&self.files) {
+        let notes = notes.chain(&self.corrected_text).chain(&self.reason).chain(&self.quote);
+        for part in notes.chain(&self.facts).chain(&self.files) {
             if !text.contains(part.as_str()) {
                 text.extend([if text.is_empty() { "" } else { "\n" }, part]);
             }

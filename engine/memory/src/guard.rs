@@ -2,7 +2,7 @@
 //!
 //! Invariant: it only ever objects. A call that it lets through still meets the client's own permissions.
 
-use crate::action::{Action, Effects, Place};
+use crate::action::{Action, Effects};
 use crate::checks::Judgement;
 use crate::content::Guard;
 use crate::context::block::inert;
@@ -14,6 +14,7 @@ use crate::session::{Session, stops};
 use crate::shelf::keys::Key;
 use crate::store::Store;
 use crate::text::shorten;
+use crate::tier::Voice;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Objection {
@@ -74,6 +75,9 @@ impl Store {
                     _ => None,
                 });
                 let Some(evidence) = evidence else { continue };
+                if memory.is_expired(self.now()) {
+                    continue;
+                }
                 if memory.effective_guard() == Guard::Block || !self.is_overruled(&memory)? {
                     violations.push((memory, evidence));
                 }
@@ -111,15 +115,15 @@ impl Session<'_> {
         })
     }
 
-    pub fn guard(&self, actions: &[Action], place: &Place, powers: Powers) -> Result<Option<Objection>> {
+    /// `effects` are those of `actions`.
+    pub fn guard(&self, actions: &[Action], effects: &[Effects], powers: Powers) -> Result<Option<Objection>> {
         let Powers { can_ask, may_quote } = powers;
         if let Some(id) = self.evasion(actions) {
             return Ok(Some(Objection::Deny(format!(
                 "Rule {id} has just stopped a call, so only the user may change it."
             ))));
         }
-        let effects: Vec<_> = actions.iter().map(|action| Effects::of(action, place)).collect();
-        let Some((memory, evidence)) = self.store.violation(&effects)? else { return Ok(None) };
+        let Some((memory, evidence)) = self.store.violation(effects)? else { return Ok(None) };
         let call = Id::derived(&[memory.id.as_str(), &serde_json::to_string(actions).unwrap_or_default()]);
         let is_absolute = memory.effective_guard() == Guard::Block;
         let precedent = if is_absolute { Precedent::None } else { self.precedent(&memory.id, &call) };
@@ -134,11 +138,14 @@ impl Session<'_> {
 
         let (id, date) = (&memory.id, memory.time.date());
         let rule = format!("[{id}] of {date}: {}", shorten(&inert(&memory.sentence()), 1000));
+        let whose = match memory.voice() {
+            Voice::User => "The user's rule",
+            Voice::Relayed => "The user's rule, in an agent's wording,",
+            Voice::Agent => "An agent saved the rule",
+            Voice::Elsewhere | Voice::Observed => "The rule",
+        };
         let denial = |advice| {
-            Objection::Deny(format!(
-                "sayonce stopped this call ({}). The user's rule {rule}\n{advice}",
-                inert(&evidence)
-            ))
+            Objection::Deny(format!("sayonce stopped this call ({}). {whose} {rule}\n{advice}", inert(&evidence)))
         };
         Ok(Some(match precedent {
             Precedent::None if is_absolute => denial("This rule always blocks. Find a way that follows it."),

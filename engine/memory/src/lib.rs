@@ -46,6 +46,8 @@ pub mod summary;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
+pub mod tier;
+#[doc(hidden)]
 pub mod time;
 #[doc(hidden)]
 pub mod usage;

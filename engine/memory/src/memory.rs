@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::checks::{self, Check};
 use crate::content::{Content, Guard, Kind, Origin, Scope};
 use crate::id::Id;
+use crate::tier::{Tier, Voice};
 use crate::time::Time;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -81,7 +82,7 @@ impl Content {
 
     /// Whether it is a rule or preference that the user gave or confirmed.
     pub fn is_users_rule(&self) -> bool {
-        self.kind.is_standing() && (matches!(self.origin, Origin::User | Origin::Observed) || self.confirmed)
+        self.kind.is_standing() && self.voice() == Voice::User && self.tier() == Tier::Advice
     }
 
     /// An agent's word does not overturn a rule of the user's, unless it replaces that rule openly.
@@ -108,7 +109,7 @@ impl Content {
             if self.confirmed { is_meant || self.kind == Kind::Correction } else { is_meant && !is_from_elsewhere };
         match self.guard {
             Some(guard) if self.confirmed || !is_from_elsewhere => guard,
-            _ if guards => Guard::On,
+            _ if guards && self.tier() == Tier::Advice => Guard::On,
             _ => Guard::Off,
         }
     }

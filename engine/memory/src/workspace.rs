@@ -23,6 +23,9 @@ pub trait Workspace {
 
     fn branch(&self) -> Option<String>;
 
+    /// The name of the checkout's folder.
+    fn worktree(&self) -> Option<String>;
+
     fn has_branch(&self, _name: &str) -> bool {
         true
     }
@@ -63,13 +66,22 @@ fn is_surely_path(word: &str) -> bool {
     word.split_once('/').is_some_and(|(first, _)| is_folder(first.strip_prefix('.').unwrap_or(first)))
 }
 
+/// The branch as memories name it.
+pub fn named_branch(workspace: &dyn Workspace) -> Option<String> {
+    // A name with a secret taken out would match no branch.
+    workspace.branch().filter(|name| !TRUNKS.contains(&name.as_str()) && gate::screen(name) == *name)
+}
+
 /// Ties `content` to the branch, and to the files that it lists or names, as they are now.
 pub fn anchor(content: &mut Content, workspace: &dyn Workspace) {
-    if content.kind.is_standing() {
+    // What the user wishes holds on every branch, whatever becomes of the files that it mentions.
+    if content.kind.is_standing() || (content.quote.is_some() && content.files.is_empty()) {
         return;
     }
-    // The gate has been passed already, and a name with a secret taken out would match no branch.
-    content.branch = workspace.branch().filter(|name| !TRUNKS.contains(&name.as_str()) && gate::screen(name) == *name);
+    content.branch = named_branch(workspace);
+    if content.kind == Kind::Episode {
+        content.worktree = workspace.worktree().map(|name| gate::screen(&name).into_owned());
+    }
     // These tell what happened, which stays true when the files change.
     if matches!(content.kind, Kind::Episode | Kind::Fix | Kind::Goal | Kind::Correction) {
         return;
@@ -104,17 +116,6 @@ pub fn anchor(content: &mut Content, workspace: &dyn Workspace) {
     }
     content.symbols.sort();
     content.symbols.dedup();
-}
-
-/// Keeps a note on a file from being called stale to the agent that has only just `written` that file.
-pub fn overlook_writes(note: &mut Content, written: &[String], workspace: &dyn Workspace) {
-    if note.kind == Kind::File
-        && !written.is_empty()
-        && let Some(Staleness::FileChanged(file)) = staleness(note, workspace)
-        && written.contains(&file)
-    {
-        note.fingerprints.insert(file, String::new());
-    }
 }
 
 /// The gravest way in which the files have moved on.

@@ -4,6 +4,7 @@ use sayonce_memory::content::Scope;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::recall::{Caveats, Found};
 use sayonce_memory::text::{one_line, shorten};
+use sayonce_memory::tier::{Tier, Voice};
 
 use super::{Console, Style};
 
@@ -17,10 +18,18 @@ impl Console {
             (memory.scope == Scope::User, "all projects"),
             (memory.pinned, "pinned"),
             (memory.done, "done"),
+            (memory.tier() == Tier::Candidate, "candidate"),
+            (memory.voice() == Voice::Relayed, "agent's wording"),
             (memory.retired.as_ref().is_some_and(|it| it.replaced_by.is_none()), "forgotten"),
             (memory.retired.as_ref().is_some_and(|it| it.replaced_by.is_some()), "replaced"),
         ];
         let mut notes: Vec<_> = states.iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_string()).collect();
+        if caveats.expired.is_none() {
+            notes.extend(memory.until.map(|until| format!("until {}", until.date())));
+        }
+        if memory.repeats > 0 {
+            notes.push(format!("said {} times", memory.repeats.saturating_add(1)));
+        }
         notes.extend(caveats.phrases());
         let notes = match notes.is_empty() {
             true => String::new(),

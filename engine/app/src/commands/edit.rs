@@ -29,6 +29,9 @@ pub struct Args {
     /// Limit a rule to files that match, from the project's root; may be repeated, and "" removes the limit
     #[arg(long = "path", value_name = "GLOB")]
     paths: Option<Vec<String>>,
+    /// The last day on which it holds; "" removes the limit
+    #[arg(long, value_name = "DATE")]
+    until: Option<String>,
     /// What to enforce; "" goes back to the check that the words imply
     #[arg(long)]
     check: Option<String>,
@@ -41,7 +44,7 @@ pub struct Args {
     /// Undo --pin
     #[arg(long)]
     unpin: bool,
-    /// Vouch for what was caught, imported or marked stale; its check then guards
+    /// Vouch for what was caught, imported or marked stale; it is then injected, and its check guards
     #[arg(long)]
     confirm: bool,
     /// Count its verdicts afresh, so that a dead lesson is injected again
@@ -57,10 +60,25 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let Self { id, text, reason, kind, files, paths, check, guard, pin, unpin, confirm, revive, done, reopen } =
-            self;
+        let Self {
+            id,
+            text,
+            reason,
+            kind,
+            files,
+            paths,
+            until,
+            check,
+            guard,
+            pin,
+            unpin,
+            confirm,
+            revive,
+            done,
+            reopen,
+        } = self;
         let (pinned, done) = ((pin || unpin).then_some(pin), (done || reopen).then_some(done));
-        let change = Change { text, reason, kind, files, paths, check, guard, pinned, done, confirm, revive };
+        let change = Change { text, reason, kind, files, paths, until, check, guard, pinned, done, confirm, revive };
         if change == Change::default() {
             bail!("say what to change, as in --text or --pin; `sayonce edit --help` lists the choices");
         }

@@ -3,6 +3,7 @@ use sayonce_memory::content::{Content, Guard, Kind, MAX_TEXT_BYTES, Origin, Scop
 use sayonce_memory::memory::Memory;
 
 use crate::app::App;
+use crate::change::expiry;
 use crate::cli::{Console, choice};
 use crate::{text_file, view};
 
@@ -12,6 +13,7 @@ use crate::{text_file, view};
   sayonce remember \"The staging database is reset every Monday\"
   sayonce remember --kind rule \"Use pnpm, never npm\"
   sayonce remember --kind decision \"Prices are kept in cents\" --reason \"floats lost money\" --file src/price.ts
+  sayonce remember --kind rule \"Never deploy during the audit\" --until 2027-01-31
   sayonce remember \"The port is 9090\" --replaces 7k2m9x4q1b8d")]
 pub struct Args {
     /// The words to remember; - reads them from standard input
@@ -37,6 +39,9 @@ pub struct Args {
     /// Limit a rule to files that match, from the project's root; may be repeated
     #[arg(long = "path", value_name = "GLOB")]
     paths: Vec<String>,
+    /// The last day on which it holds; after that it is not injected and stops nothing
+    #[arg(long, value_name = "DATE")]
+    until: Option<String>,
     /// What to enforce, in place of the check that the words imply: "ban npm, use pnpm"
     #[arg(long)]
     check: Option<String>,
@@ -52,7 +57,7 @@ pub fn forgetting(old: &Memory) -> String {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let Self { text, kind, reason, files, replaces, user, pin, paths, check, guard } = self;
+        let Self { text, kind, reason, files, replaces, user, pin, paths, until, check, guard } = self;
         // UTF-16 takes twice the bytes; the text's own limit is applied after decoding.
         let text = if text == "-" { text_file::read_input(app.host(), 2 * MAX_TEXT_BYTES + 2)? } else { text };
         let (replaces, kind, scope) = app.store.placement(replaces.as_deref(), kind, user.then_some(Scope::User))?;
@@ -62,6 +67,7 @@ impl Args {
             pinned: pin,
             reason,
             paths,
+            until: expiry(app, until.as_deref().unwrap_or_default())?,
             check,
             guard,
             ..Content::new(kind, text, Origin::User, app.store.now())

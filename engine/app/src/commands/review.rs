@@ -20,7 +20,7 @@ pub struct Args {}
 pub fn question_json((memory, question): &(Memory, Question)) -> Value {
     let mut view = view::memory(memory);
     view["question"] = json!(match question {
-        Question::Caught => "caught",
+        Question::Caught | Question::Candidate => "caught",
         Question::SuggestedRule => "suggested_rule",
         Question::Conflict => "conflict",
         Question::Contradicts(_) => "contradiction",

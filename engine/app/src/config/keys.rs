@@ -46,6 +46,7 @@ pub const CAPTURE_CORRECTIONS: Key = flag("capture.corrections", "Keep your corr
 pub const CAPTURE_EPISODES: Key = flag("capture.episodes", "Keep a summary of each piece of work");
 pub const CAPTURE_FIXES: Key = flag("capture.fixes", "Keep what cured an error");
 pub const CAPTURE_FILES: Key = flag("capture.files", "Keep a note of each file's latest change");
+pub const ASK: Key = flag("capture.ask", "Ask the agent to put what seems lasting into one sentence");
 pub const GUARD: Key = flag("guard.enabled", "Stop tool calls that break a rule");
 pub const VECTOR_SEARCH: Key = Key {
     name: "search.vectors",
@@ -94,6 +95,7 @@ pub const ALL: &[Key] = &[
     CAPTURE_EPISODES,
     CAPTURE_FIXES,
     CAPTURE_FILES,
+    ASK,
     GUARD,
     VECTOR_SEARCH,
     MODEL,

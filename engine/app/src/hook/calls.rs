@@ -1,11 +1,12 @@
 //! Before and after a tool call.
 
 use sayonce_memory::action::{Action, Activity, Effects, Place};
+use sayonce_memory::context::{Call, Injection};
 use sayonce_memory::guard::Powers;
 use sayonce_memory::reading;
 use sayonce_memory::session::event::{Ending, Happening};
 use sayonce_memory::usage::Via;
-use sayonce_memory::workspace::{self, FileState};
+use sayonce_memory::workspace::FileState;
 use serde_json::Value;
 
 use super::dialect::{Answer, Client, Moment};
@@ -31,7 +32,7 @@ impl Hook<'_> {
 
     pub fn before_tool(&self) -> Answer {
         let mut actions = self.actions();
-        if actions.is_empty() || !self.app.config.flag(&keys::GUARD) {
+        if actions.is_empty() {
             return Answer::default();
         }
         let place = Place { cwd: &self.folder(), ..self.app.place() };
@@ -43,9 +44,35 @@ impl Hook<'_> {
         {
             *removed = String::from_utf8_lossy(&old).into_owned();
         }
-        let powers = Powers { can_ask: self.client.can_ask(), may_quote: self.app.config.capture().is_on() };
-        let objection = self.session.guard(&actions, &place, powers);
-        Answer { objection: self.attempt(objection).flatten(), ..Answer::default() }
+        let effects: Vec<_> = actions.iter().map(|action| Effects::of(action, &place)).collect();
+        if self.app.config.flag(&keys::GUARD) {
+            let powers = Powers { can_ask: self.client.can_ask(), may_quote: self.app.config.capture().is_on() };
+            if let Some(objection) = self.attempt(self.session.guard(&actions, &effects, powers)).flatten() {
+                return Answer { objection: Some(objection), ..Answer::default() };
+            }
+        }
+        if !self.client.hears_before_calls() {
+            return Answer::default();
+        }
+        let injection = self.context_for(self.app.store.occasioned_by(&effects));
+        Answer { context: self.deliver(injection, Via::Call, Vec::new()), ..Answer::default() }
+    }
+
+    fn context_for(&self, call: sayonce_memory::Result<Call>) -> Option<Injection> {
+        let call = self.attempt(call).filter(|call| !call.is_empty())?;
+        self.attempt(self.app.store.context_for_call(call, &self.audience()))
+    }
+
+    /// What waits for the call's files, and for the call itself if the client could not be told before it.
+    fn notes_for(&self, effects: &[Effects]) -> sayonce_memory::Result<Call> {
+        let mut files: Vec<_> = effects.iter().flat_map(|it| it.written().iter().chain(it.read())).cloned().collect();
+        files.dedup();
+        if files.is_empty() && self.client.hears_before_calls() {
+            return Ok(Call::default());
+        }
+        let mut call = self.app.store.occasioned_by(effects)?;
+        self.app.store.add_notes_on(&files, &mut call)?;
+        Ok(call)
     }
 
     /// What a command printed, and whether the client says that the call failed.
@@ -79,37 +106,38 @@ impl Hook<'_> {
         if has_failed && !is_command {
             return Answer::default();
         }
-        let (mut happenings, mut files, mut is_work) = (Vec::new(), Vec::new(), false);
-        let (mut written, mut failure) = (Vec::new(), None);
-        for action in &actions {
-            let effects = Effects::of(action, &place);
-            let ending = Ending::of(&effects, &output, has_failed);
-            if let Ending::Failed(it) = &ending {
-                failure = Some(it.clone());
+        let capture = self.app.config.capture();
+        let mut answer = Answer::default();
+        let mut ask = self.hear_rejections(&mut answer);
+        let effects: Vec<_> = actions.iter().map(|action| Effects::of(action, &place)).collect();
+        let mut happenings = Vec::new();
+        let mut signature = None;
+        for (action, effects) in actions.iter().zip(&effects) {
+            let ending = Ending::of(effects, &output, has_failed);
+            if let Ending::Failed(failure) = &ending {
+                signature = Some(failure.signature.clone()).filter(|signature| !signature.is_empty());
             }
-            written.extend_from_slice(effects.written());
-            files.extend(effects.written().iter().chain(effects.read()).cloned());
-            if self.app.config.capture().is_on() {
-                is_work |= !effects.written().is_empty() || effects.activity() == Activity::Commit;
-                happenings.extend(Happening::did(action, &effects, &place, ending));
+            if capture.is_on() {
+                happenings.extend(Happening::did(action, effects, &place, ending));
             }
         }
-        files.dedup();
-        let (injection, via) = match failure.filter(|failure| !failure.signature.is_empty()) {
-            Some(failure) => (self.attempt(store.context_for_error(&failure.signature, &self.audience())), Via::Error),
-            None if files.is_empty() => (None, Via::File),
-            None => {
-                let mut notes = self.attempt(store.notes_on_files(&files)).filter(|notes| !notes.is_empty());
-                if let Some((notes, files)) = notes.as_mut().zip(store.workspace.as_deref()) {
-                    notes.iter_mut().for_each(|note| workspace::overlook_writes(&mut note.content, &written, files));
-                }
-                (notes.and_then(|notes| self.attempt(store.context_for_files(notes, &self.audience()))), Via::File)
-            }
+        let is_step = !happenings.is_empty();
+        answer.context = match &signature {
+            Some(signature) => self.deliver(self.context_for(store.cure_for(signature)), Via::Error, happenings),
+            None => self.deliver(self.context_for(self.notes_for(&effects)), Via::File, happenings),
         };
-        let context = self.deliver(injection, via, happenings);
-        if is_work {
+        if capture.fixes && is_command && is_step {
+            if let Some(signature) = &signature {
+                self.attempt(self.session.meet_failure(signature));
+            } else if ask.is_none() {
+                ask = self.attempt(self.session.ask_about_cure()).flatten();
+            }
+        }
+        self.ask(ask, &mut answer);
+        let is_work = |effects: &Effects| !effects.written().is_empty() || effects.activity() == Activity::Commit;
+        if capture.is_on() && effects.iter().any(is_work) {
             self.attempt(self.session.mark_unsettled());
         }
-        Answer { context, ..Answer::default() }
+        answer
     }
 }

@@ -72,6 +72,13 @@ pub struct Answer {
     pub objection: Option<Objection>,
 }
 
+impl Answer {
+    pub fn add_context(&mut self, block: Option<String>) {
+        self.context =
+            [self.context.take(), block].into_iter().flatten().reduce(|first, second| first + "\n" + &second);
+    }
+}
+
 impl Client {
     pub fn named(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
@@ -99,6 +106,11 @@ impl Client {
     /// Whether a hook can have it put a tool call to the user.
     pub fn can_ask(self) -> bool {
         self == Self::ClaudeCode
+    }
+
+    /// Whether what a hook says before a tool call reaches the model.
+    pub fn hears_before_calls(self) -> bool {
+        matches!(self, Self::ClaudeCode | Self::Codex)
     }
 
     /// `None` when there is nothing to say.

@@ -3,6 +3,7 @@
 //! Invariant: hooks fail open. Whatever is wrong, arguments included, the output is valid or absent, the exit code is
 //! 0, and the fault is noted for `doctor`.
 
+mod asking;
 mod calls;
 mod dialect;
 mod launch;
@@ -103,7 +104,7 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
     }
     let app = App::of(home.clone(), project, &folder, Pace::Prompt);
     let session = Session::new(&app.register().store, payload.session(), payload.text(&["agent_id"]));
-    let hook = Hook { app: &app, payload, client, session, fault: RefCell::default() };
+    let hook = Hook { app: &app, payload, client, session, is_plugin: options.is_plugin, fault: RefCell::default() };
     let answer = match moment {
         Moment::SessionStart => hook.session_start(),
         Moment::SubagentStart => hook.subagent_start(),
@@ -143,6 +144,7 @@ struct Hook<'a> {
     payload: &'a Payload,
     client: Client,
     session: Session<'a>,
+    is_plugin: bool,
     /// The first thing that went wrong.
     fault: RefCell<Option<String>>,
 }

@@ -72,6 +72,12 @@ impl Payload {
         self.text(&["cwd"]).or_else(|| self.value(&["workspace_roots"]).get(0)?.as_str())
     }
 
+    /// Whether a prompt is a subagent's, a wake-up or the like, whatever its words.
+    pub fn is_from_machine(&self) -> bool {
+        let is_person = self.text(&["source"]).is_none_or(|source| matches!(source, "user" | "sdk"));
+        !is_person || self.text(&["agent_id"]).is_some()
+    }
+
     pub fn transcript(&self) -> Option<&str> {
         self.text(&["transcript_path"])
     }

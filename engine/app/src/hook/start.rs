@@ -27,7 +27,7 @@ impl Hook<'_> {
         }
         let awaiting_trust = self.attempt(team::at_session_start(self.app)).flatten();
         let injection = if source == "compact" {
-            let episode = self.attempt(self.session.settle(Closing::Provisional, capture)).and_then(|it| it.episode);
+            let episode = self.attempt(self.session.settle(Closing::Provisional, capture)).flatten();
             store.context_for_start(&Start::AfterCompaction(episode), &Audience { session: None, ..self.audience() })
         } else {
             let unsettled = self.attempt(Session::unsettled(store)).filter(|_| capture.is_on()).unwrap_or_default();

@@ -18,6 +18,8 @@ use crate::json;
 
 /// A command's record is the last, or close to it, but holds its whole output.
 const EXIT_CODE_REACH: [u64; 2] = [16 * 1024, 2 * 1024 * 1024];
+/// A rejected call may have been made, with others, before the transcript was last read.
+const CALL_REACH: u64 = 256 * 1024;
 /// A turn that wrote more than this is read from here to its end.
 const MAX_TURN_BYTES: u64 = 16 * 1024 * 1024;
 
@@ -70,11 +72,12 @@ pub fn feedback(host: &dyn Host, path: &str, bookmark: &mut Bookmark, place: &Pl
     if start == size {
         return Ok(Vec::new());
     }
-    let mut rejections = records_with(host, path, start, "\"userFeedback\"")?;
-    // A line that is still being written is read again next time.
-    if host.open(path)?.read(size - 1, 1)? == b"\n" {
-        bookmark.offset = size;
+    // A line that is still being written is read next time.
+    if host.open(path)?.read(size - 1, 1)? != b"\n" {
+        return Ok(Vec::new());
     }
+    let mut rejections = records_with(host, path, start, "\"userFeedback\"")?;
+    bookmark.offset = size;
     let is_copied = |record: &Value| {
         text_in(record, &["timestamp"]).and_then(|it| it.parse().ok()).is_some_and(|at: Time| at < bookmark.since)
     };
@@ -82,7 +85,7 @@ pub fn feedback(host: &dyn Host, path: &str, bookmark: &mut Bookmark, place: &Pl
     if rejections.is_empty() {
         return Ok(Vec::new());
     }
-    let requests = records_with(host, path, start, "\"tool_use\"")?;
+    let requests = records_with(host, path, start.saturating_sub(CALL_REACH), "\"tool_use\"")?;
     let calls: BTreeMap<_, _> =
         requests.iter().flat_map(blocks).filter_map(|it| Some((it["id"].as_str()?, it))).collect();
     let happening = |record: &Value| {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use sayonce_memory::content::{Content, Kind};
 use sayonce_memory::gate;
-use sayonce_memory::reading::{self, Sort};
+use sayonce_memory::reading::{self, Setting, Sort, Utterance};
 use sayonce_memory::text::count;
 
 use super::Run;
@@ -197,7 +197,8 @@ fn summary(row: &mut Reading) -> Result<Option<Content>> {
 fn prompt(row: &mut Reading) -> Result<Option<Content>> {
     let prompt = row.fields.text(&["prompt_text"])?.unwrap_or_default();
     let is_after_work = row.fields.number(&["prompt_number"])?.is_some_and(|number| number > 1.0);
-    let caught = reading::typed_text(&prompt).and_then(|it| reading::correction(&gate::screen(&it), is_after_work));
+    let setting = if is_after_work { Setting::AfterWork } else { Setting::Opening };
+    let caught = reading::typed_text(&prompt).and_then(|it| Utterance::read(&gate::screen(&it)).correction(setting));
     Ok(caught.map(|caught| {
         let kind = match caught.sort {
             Sort::Contextual => Kind::Correction,

@@ -16,7 +16,7 @@ use crate::config::parse_flag;
 
 /// These are about the store or the search that a row came from.
 const PASSED_OVER: &[&str] =
-    &["origin", "confirmed", "replaces", "contradicts", "conflicts", "caveats", "score", "explain"];
+    &["origin", "tier", "confirmed", "replaces", "contradicts", "conflicts", "caveats", "score", "explain"];
 const MAX_NAMED_FIELDS: usize = 20;
 
 pub fn read(run: &mut Run, file: &str) -> Result<()> {
@@ -64,6 +64,9 @@ fn row(fields: &mut Fields, now: Time) -> Result<Row> {
         guard: fields.choice(&["guard"])?,
         signature: fields.text(&["signature"])?,
         branch: fields.text(&["branch"])?,
+        quote: fields.text(&["quote"])?,
+        until: fields.time(&["until"])?,
+        repeats: fields.number(&["repeats"])?.map_or(0, |repeats| repeats as u32),
         ..Content::default()
     };
     Ok(Row { content, scope: fields.choice(&["scope"])?.unwrap_or_default(), is_retired: is_retired(fields)? })

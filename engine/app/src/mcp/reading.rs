@@ -1,8 +1,11 @@
 //! The tools that read.
 
+use std::cmp::Reverse;
+
 use anyhow::{Result, bail};
 use sayonce_memory::content::Kind;
-use sayonce_memory::context::block::{self, inert};
+use sayonce_memory::context::block::inert;
+use sayonce_memory::context::line;
 use sayonce_memory::gate::printable;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::shelf::keys::Key;
@@ -25,7 +28,7 @@ const MAX_IDS: usize = 50;
 fn line(app: &App, memory: &Memory, max_bytes: usize) -> Result<String> {
     let caveats = app.store.caveats(memory)?;
     // Long caveats may leave no room within the usual size.
-    Ok([max_bytes, usize::MAX].into_iter().find_map(|max| block::line(memory, &caveats, max)).unwrap_or_default())
+    Ok([max_bytes, usize::MAX].into_iter().find_map(|max| line::full(memory, &caveats, &[], max)).unwrap_or_default())
 }
 
 /// As many of `lines` as fit, and how many did not.
@@ -49,10 +52,11 @@ fn or_else(lines: Vec<String>, nothing: &str) -> String {
     if lines.is_empty() { nothing.to_owned() } else { bounded(lines) }
 }
 
-/// Pinned ones first.
+/// The rules in force, the weightiest first.
 fn standing(app: &App) -> Result<Vec<Memory>> {
     let mut rules = [app.store.all(&Key::Kind(Kind::Rule))?, app.store.all(&Key::Kind(Kind::Preference))?].concat();
-    rules.sort_by_key(|rule| !rule.pinned);
+    rules.retain(|rule| rule.is_in_force(app.store.now()));
+    rules.sort_by_key(|rule| Reverse((rule.pinned, rule.is_users_rule(), rule.repeats)));
     Ok(rules)
 }
 

@@ -60,6 +60,7 @@ const KIND: Parameter = takes("kind", Shape::Choice(Kind::NAMES), "");
 const LIMIT: Parameter = takes("limit", Shape::Count, "");
 const REASON: Parameter = takes("reason", Shape::Text, "");
 const SCOPE: Parameter = takes("scope", Shape::Choice(Scope::NAMES), "user: every project");
+const UNTIL: Parameter = takes("until", Shape::Text, "Last day it holds");
 const CHECK: Parameter =
     takes("check", Shape::Text, "Only if the words imply none: 'ban npm, use pnpm', 'protect prod/**'");
 
@@ -120,22 +121,23 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "add_rule",
         description: "Call when the user says what always or never applies. Every session gets it; violating calls are stopped.",
-        parameters: &[needs("rule", Shape::Text, "In the user's words"), REASON, SCOPE, CHECK],
+        parameters: &[needs("rule", Shape::Text, "In the user's words"), REASON, SCOPE, CHECK, UNTIL],
         effect: Effect::Adds,
         is_always_loaded: true,
         run: writing::add_rule,
     },
     Tool {
         name: "remember",
-        description: "Call when asked to remember something, or for a lasting fact, preference or open goal.",
+        description: "Call to save what will hold in later, unrelated tasks: a rule, preference, fact or open goal.",
         parameters: &[
-            needs("text", Shape::Text, "Clear on its own"),
+            needs("text", Shape::Text, "One sentence, clear without this conversation"),
             KIND,
             REASON,
             takes("files", Shape::Texts, ""),
             takes("replaces", Shape::Text, "Id of a memory that this outdates"),
             SCOPE,
             takes("check", Shape::Text, ""),
+            UNTIL,
         ],
         effect: Effect::Adds,
         is_always_loaded: true,
@@ -150,6 +152,7 @@ pub const TOOLS: &[Tool] = &[
             REASON,
             takes("done", Shape::Flag, ""),
             takes("pin", Shape::Flag, ""),
+            takes("until", Shape::Text, "Date, or never"),
         ],
         effect: Effect::Changes,
         is_always_loaded: false,

@@ -1,13 +1,13 @@
 //! The tools that write. All that they store is marked as the agent's.
 
 use anyhow::{Result, bail};
-use sayonce_memory::content::{Content, Kind, Origin, Scope, Verdict};
+use sayonce_memory::content::{Content, Kind, Scope, Verdict};
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Writer;
 
 use super::arguments::Arguments;
 use crate::app::App;
-use crate::change::Change;
+use crate::change::{Change, expiry};
 use crate::{home, paths, view};
 
 const ADRIFT: &str = "This server was started outside any project, so other clients will not find that memory. \
@@ -18,8 +18,8 @@ const VERDICTS: &[(&str, Verdict)] =
     &[("approved", Verdict::Approve), ("edited", Verdict::Edit), ("rejected", Verdict::Reject)];
 
 fn store(app: &App, content: Content, scope: Option<Scope>) -> Result<String> {
-    let content = Content { origin: Origin::Agent, time: app.store.now(), ..content };
-    let written = app.store.remember(content, scope.unwrap_or_default())?;
+    let content = Content { time: app.store.now(), ..content };
+    let written = app.store.remember_for_agent(content, scope.unwrap_or_default())?;
     let confirming = |old: &Memory| format!("If so, call remember with the same text and replaces: \"{}\".", old.id);
     let mut lines = view::receipt(&written, confirming);
     lines.extend((written.memory.scope == Scope::Project && is_adrift(app)).then(|| ADRIFT.to_owned()));
@@ -42,7 +42,8 @@ pub fn record_lesson(app: &App, arguments: &Arguments) -> Result<String> {
 }
 
 pub fn add_rule(app: &App, arguments: &Arguments) -> Result<String> {
-    store(app, note(Kind::Rule, "rule", arguments), arguments.choice("scope"))
+    let until = expiry(app, &arguments.required("until"))?;
+    store(app, Content { until, ..note(Kind::Rule, "rule", arguments) }, arguments.choice("scope"))
 }
 
 pub fn remember(app: &App, arguments: &Arguments) -> Result<String> {
@@ -56,7 +57,8 @@ pub fn remember(app: &App, arguments: &Arguments) -> Result<String> {
     }
     let (replaces, kind, scope) = app.store.placement(old.as_deref(), kind, scope)?;
     let files = arguments.texts("files").into_iter().map(|file| app.file_name(file)).collect();
-    store(app, Content { files, replaces, ..note(kind, "text", arguments) }, Some(scope))
+    let until = expiry(app, &arguments.required("until"))?;
+    store(app, Content { files, replaces, until, ..note(kind, "text", arguments) }, Some(scope))
 }
 
 pub fn record_decision(app: &App, arguments: &Arguments) -> Result<String> {
@@ -74,11 +76,16 @@ pub fn record_decision(app: &App, arguments: &Arguments) -> Result<String> {
 }
 
 pub fn update_memory(app: &App, arguments: &Arguments) -> Result<String> {
-    let (text, reason) = (arguments.text("text"), arguments.text("reason"));
-    let change =
-        Change { text, reason, done: arguments.flag("done"), pinned: arguments.flag("pin"), ..Change::default() };
+    let change = Change {
+        text: arguments.text("text"),
+        reason: arguments.text("reason"),
+        until: arguments.text("until"),
+        done: arguments.flag("done"),
+        pinned: arguments.flag("pin"),
+        ..Change::default()
+    };
     if change == Change::default() {
-        bail!("say what to change: text, reason, done or pin");
+        bail!("say what to change: text, reason, until, done or pin");
     }
     let memory = change.apply(app, app.store.get(&arguments.required("id"))?, Writer::Agent)?;
     let lines = [format!("Updated {} {}.", memory.kind, memory.id)].into_iter().chain(view::check_sentence(&memory));

@@ -9,7 +9,7 @@ use sayonce_memory::workspace::{FileState, Workspace};
 
 use super::Checkout;
 use crate::host::Host;
-use crate::paths::{is_absolute, join};
+use crate::paths::{is_absolute, join, name};
 
 const MAX_FILE_BYTES: u64 = 1024 * 1024;
 
@@ -43,6 +43,10 @@ impl Workspace for Files {
             }
             _ => FileState::Unread,
         }
+    }
+
+    fn worktree(&self) -> Option<String> {
+        Some(name(&self.checkout.root).to_owned())
     }
 
     fn has_branch(&self, name: &str) -> bool {

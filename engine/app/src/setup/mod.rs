@@ -3,6 +3,7 @@
 //! Invariant: those files are the user's. Setup changes only its own entries, backs each file up first, is harmless
 //! twice, and an uninstall gives back the bytes that were there.
 
+mod allowance;
 mod clients;
 mod command;
 mod diagnosis;
@@ -23,6 +24,7 @@ mod toml_text;
 use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 
+pub use self::allowance::may_remember_unasked;
 use self::clients::Client;
 use self::command::Command;
 pub use self::diagnosis::{Finding, Health, diagnose};
@@ -39,6 +41,11 @@ use crate::host::Host;
 use crate::paths::join;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+const ALLOW_QUESTION: &str =
+    "When you say something lasting, sayonce asks the agent to save it. Unless the memory tools are
+allowed, each of those would be a permission prompt, so sayonce would not ask, and would learn less.
+Let the agent call sayonce's memory tools without asking each time?";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -57,7 +64,7 @@ pub struct Args {
     /// Where sayonce applies [default: user; both with --uninstall]
     #[arg(long, value_enum)]
     scope: Option<Scope>,
-    /// Let the agent call the memory tools without a permission prompt
+    /// Let the agent call the memory tools without a permission prompt, so that sayonce can ask it to save things
     #[arg(long, overrides_with = "no_allow_tools", conflicts_with = "uninstall")]
     allow_tools: bool,
     /// Keep, or bring back, the client's permission prompt for memory tools
@@ -117,8 +124,7 @@ pub fn run(site: &Site, args: &Args) -> Result<Outcome> {
         && planned.iter().any(|edit| edit.is_first && edit.allowed == Some(false))
     {
         // A refusal leaves the other clients' permissions as they are.
-        *allow =
-            (site.confirm)("Let the agent call sayonce's memory tools without asking each time?").filter(|yes| *yes);
+        *allow = (site.confirm)(ALLOW_QUESTION).filter(|yes| *yes);
     }
 
     if let Some(launcher) = &launcher {

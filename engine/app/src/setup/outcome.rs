@@ -82,7 +82,7 @@ impl ClientOutcome {
         let (name, title) = (client.name, client.title);
         let mut outcome =
             Self { name, title, files, is_blocked: false, hook_command: None, server_command: None, notes: Vec::new() };
-        let Goal::Connect { command, allow } = goal else { return outcome };
+        let Goal::Connect { command, .. } = goal else { return outcome };
         outcome.hook_command = client.hooks.as_ref().map(|_| command.hook_line(name));
         outcome.server_command = Some(command.server_words());
         for edit in edits {
@@ -93,9 +93,15 @@ impl ClientOutcome {
             if edit.target.hooks.is_some() && edit.is_change() {
                 outcome.notes.extend(client.next_step.map(String::from));
             }
-            if edit.allowed == Some(false) && allow.is_none() {
-                outcome.notes.push(format!("{title} asks before memory calls; --allow-tools lets them run unasked."));
+            if edit.allowed == Some(false) {
+                outcome.notes.push(format!(
+                    "{title} asks before memory calls, so asking is off there: sayonce will not ask the agent to save \
+                     what you say. --allow-tools turns it on."
+                ));
             }
+        }
+        if client.hooks.is_some() && client.allowance.is_none() {
+            outcome.notes.push(format!("Asking is off in {title}, since setup cannot allow the memory tools there."));
         }
         outcome
     }

@@ -44,7 +44,7 @@ pub fn shared_settings(machine: Machine, client: &Client) -> Option<(String, Doc
     Some((target.path, document))
 }
 
-fn shared_file(machine: Machine) -> Option<Target> {
+pub(super) fn shared_file(machine: Machine) -> Option<Target> {
     let local = targets(machine, &CLAUDE_CODE, Scope::Project).into_iter().next()?;
     Some(Target { path: join(machine.project_root, ".claude/settings.json"), ..local })
 }

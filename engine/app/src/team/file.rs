@@ -35,6 +35,7 @@ const FIELDS: &[(&str, Shape)] = &[
     ("paths", Shape::List),
     ("pinned", Shape::Flag),
     ("done", Shape::Flag),
+    ("until", Shape::Text),
     ("check", Shape::Text),
     ("guard", Shape::Text),
     ("task", Shape::Text),

@@ -81,7 +81,10 @@ fn retell(session: &Session, mentioned: &mut Mentioned) -> Result<Value> {
                 turn.events.push(event);
             }
             Happening::Repeated { memory } => turn.events.push(mentioned.event("repeated", memory, None)?),
-            Happening::Learned { memory } => turn.events.push(mentioned.event("learned", memory, None)?),
+            Happening::Learned { memory } | Happening::Answered { memory, .. } => {
+                turn.events.push(mentioned.event("learned", memory, None)?);
+            }
+            Happening::Asked(ask) => total_bytes += ask.block().len() as u64,
             Happening::Feedback { .. } | Happening::Reply { .. } => {}
         }
     }

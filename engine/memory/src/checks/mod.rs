@@ -22,6 +22,7 @@ mod command;
 mod derive;
 mod glob;
 mod judge;
+mod occasion;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -32,6 +33,7 @@ use crate::action::{Effects, Key};
 use command::Command;
 pub use derive::derive;
 use glob::Glob;
+pub use occasion::{Deed, Occasion};
 pub use syntax::CheckError;
 
 /// One or more clauses. `Display` and `FromStr` round-trip, and serde uses the same text.
@@ -105,9 +107,4 @@ impl Check {
         });
         format!("stops {}", stopped.collect::<Vec<_>>().join(", "))
     }
-}
-
-/// Whether `glob`, read as in `.gitignore`, covers `path`.
-pub fn path_matches(glob: &str, path: &str) -> bool {
-    Glob::new(glob).is_some_and(|glob| glob.covers(path))
 }

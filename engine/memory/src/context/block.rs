@@ -2,17 +2,12 @@
 //!
 //! Invariant: each memory takes exactly one line, and stored text can neither close the block nor open another.
 
-use crate::memory::Memory;
-use crate::store::recall::Caveats;
-use crate::text::{one_line, shorten};
+use crate::text::one_line;
 
 const OPEN: &str = "<sayonce-memory>";
 const CLOSE: &str = "</sayonce-memory>";
 /// Our own tag, and those in which clients wrap the block.
 const RESERVED_TAGS: &[&str] = &["sayonce", "system", "hook_context"];
-const CUT_NOTE: &str = " (get_memory has the rest)";
-/// With less room than this, what is left of a memory misleads.
-const MIN_TEXT_BYTES: usize = 120;
 
 /// `text` on one line, with nothing in it that reads as one of the reserved tags.
 pub fn inert(text: &str) -> String {
@@ -31,70 +26,41 @@ pub fn inert(text: &str) -> String {
     safe
 }
 
-/// A memory as an agent reads it, in about `max_bytes` at most. `None` if too little of it would fit.
-pub fn line(memory: &Memory, caveats: &Caveats, max_bytes: usize) -> Option<String> {
-    excerpt(memory, caveats, &[], max_bytes)
-}
-
-/// The start of the sentence from which `room` bytes of `text` hold the most of the `matched` words.
-fn best_start(text: &str, matched: &[String], room: usize) -> usize {
-    let lower = text.to_ascii_lowercase();
-    let ends = [". ", "。"].into_iter().flat_map(|stop| text.match_indices(stop).map(move |(at, _)| at + stop.len()));
-    let words_from = |start: usize| {
-        let window = &lower[start..lower.floor_char_boundary(start + room)];
-        matched.iter().filter(|word| window.contains(word.as_str())).count()
-    };
-    ends.chain([0]).max_by_key(|&start| (words_from(start), start == 0, start)).unwrap_or(0)
-}
-
-/// Like `line`, but of a memory that is too long it gives the part with the `matched` words.
-pub fn excerpt(memory: &Memory, caveats: &Caveats, matched: &[String], max_bytes: usize) -> Option<String> {
-    let mut notes = caveats.phrases();
-    notes.extend(memory.done.then(|| "done".to_owned()));
-    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", inert(&notes.join("; "))) };
-    let head = format!("- [{}] {} {}{notes}: ", memory.id, memory.time.date(), memory.kind);
-    let (text, room) = (inert(&memory.sentence()), max_bytes.checked_sub(head.len())?);
-    if text.len() <= room {
-        return Some(head + &text);
-    }
-    let room = room.checked_sub(CUT_NOTE.len()).filter(|&room| room >= MIN_TEXT_BYTES)?;
-    // The start of a rule or a correction says when it applies.
-    let can_skip = !memory.kind.is_standing() && memory.task.is_none() && !matched.is_empty();
-    let start = if can_skip { best_start(&text, matched, room) } else { 0 };
-    let text = if start == 0 { text } else { format!("… {}", &text[start..]) };
-    Some(format!("{head}{}{CUT_NOTE}", shorten(&text, room)))
-}
-
 pub struct Block {
-    body: String,
-    /// Written before the next memory, if one follows.
-    heading: Option<&'static str>,
-    budget: usize,
+    /// Each heading with its lines, in the order in which they were first used.
+    sections: Vec<(&'static str, String)>,
+    room: usize,
 }
 
 impl Block {
     /// The finished text will take at most `budget` bytes.
     pub fn new(budget: usize) -> Self {
-        Self { body: String::new(), heading: None, budget: budget.saturating_sub(OPEN.len() + CLOSE.len() + 1) }
+        Self { sections: Vec::new(), room: budget.saturating_sub(OPEN.len() + CLOSE.len() + 1) }
     }
 
-    pub fn begin(&mut self, heading: &'static str) {
-        self.heading = Some(heading);
+    /// The bytes left for the next line under `heading`.
+    pub fn room(&self, heading: &str) -> usize {
+        let is_begun = self.sections.iter().any(|(its, _)| *its == heading);
+        let heading_bytes = if is_begun { 0 } else { heading.len() + 1 };
+        self.room.saturating_sub(heading_bytes + 1)
     }
 
-    /// The bytes left for the next line.
-    pub fn room(&self) -> usize {
-        self.budget.saturating_sub(self.body.len() + self.heading.map_or(0, |heading| heading.len() + 1) + 1)
-    }
-
-    pub fn push(&mut self, line: &str) {
-        if line.len() <= self.room() {
-            self.body.extend(self.heading.take().into_iter().chain([line]).flat_map(|line| [line, "\n"]));
+    pub fn push(&mut self, heading: &'static str, line: &str) {
+        let Some(left) = self.room(heading).checked_sub(line.len()) else { return };
+        self.room = left;
+        match self.sections.iter_mut().find(|(its, _)| *its == heading) {
+            Some((_, lines)) => lines.extend([line, "\n"]),
+            None => self.sections.push((heading, format!("{line}\n"))),
         }
     }
 
     pub fn finish(self) -> Option<String> {
-        (!self.body.is_empty()).then(|| format!("{OPEN}\n{}{CLOSE}", self.body))
+        let sections = self.sections.iter().map(|(heading, lines)| match *heading {
+            "" => lines.clone(),
+            _ => format!("{heading}\n{lines}"),
+        });
+        let body: String = sections.collect();
+        (!body.is_empty()).then(|| format!("{OPEN}\n{body}{CLOSE}"))
     }
 }
 

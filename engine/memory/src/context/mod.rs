@@ -1,29 +1,30 @@
 //! Chooses what to put before the agent on each occasion, and keeps the reason for all that it leaves out.
 
 pub mod block;
+mod call;
+pub mod line;
+mod prompt;
 mod start;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use sayonce_search::Purpose;
-
 use self::block::Block;
+pub use self::call::Call;
 pub use self::start::Start;
-use crate::checks;
 use crate::content::Kind;
 use crate::error::Result;
 use crate::id::Id;
 use crate::memory::Memory;
 use crate::reading;
-use crate::shelf::keys::Key;
 use crate::store::Store;
-use crate::store::recall::{Caveats, Found, Search};
+use crate::store::recall::{Caveats, Found};
+use crate::tier::{Tier, Voice};
 use crate::usage::Status;
 
-/// How many of the best matches are weighed for a prompt, beyond those that can be shown.
-const SPARE_CANDIDATES: usize = 3;
-const MAX_NOTES_ON_FILES: usize = 20;
+const RELAYED: &str = "What the user has said before, in an agent's wording:";
+const POINTER_BYTES: usize = 330;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Budget {
@@ -58,6 +59,8 @@ pub enum Omission {
     LoadedByClient,
     Outdated(Id),
     Done,
+    Expired,
+    Unvouched,
     Dead,
     NoRoom,
 }
@@ -71,6 +74,8 @@ impl fmt::Display for Omission {
             Self::LoadedByClient => write!(formatter, "the client reads its source file by itself"),
             Self::Outdated(id) => write!(formatter, "{id} is newer and seems to contradict it"),
             Self::Done => write!(formatter, "the goal is done"),
+            Self::Expired => write!(formatter, "it has expired"),
+            Self::Unvouched => write!(formatter, "nobody has vouched for it; `sayonce review` can"),
             Self::Dead => write!(formatter, "it was never followed; `sayonce edit --revive` gives it another chance"),
             Self::NoRoom => write!(formatter, "the budget was used up"),
         }
@@ -89,12 +94,29 @@ pub struct Considered {
 pub struct Injection {
     pub text: Option<String>,
     pub considered: Vec<Considered>,
+    /// The deeds that have had their say. They count as seen, like memories.
+    pub spent: Vec<Id>,
 }
 
 impl Injection {
     pub fn shown(&self) -> impl Iterator<Item = (&Memory, usize)> {
         self.considered.iter().filter_map(|it| Some((&it.memory, *it.outcome.as_ref().ok()?)))
     }
+}
+
+/// Sorts memories by the evidence that they matter, the strongest first.
+fn rank(memories: &mut [Memory], violated: &BTreeSet<Id>) {
+    memories.sort_by_cached_key(|it| {
+        let is_users = it.voice() == Voice::User;
+        Reverse((it.pinned, is_users, it.repeats, violated.contains(&it.id), it.kind.is_standing(), it.time))
+    });
+}
+
+/// A memory that may go into a block, and the heading that it would stand under.
+struct Offer {
+    heading: &'static str,
+    memory: Memory,
+    found: Option<Found>,
 }
 
 struct Composer<'a> {
@@ -106,111 +128,98 @@ struct Composer<'a> {
     said: BTreeSet<String>,
 }
 
+/// Whether two answers of agents are so alike that one line will do. What the user wrote is never left out for that.
+fn speaks_for(shown: &Memory, other: &Memory) -> bool {
+    shown.voice() == Voice::Relayed && other.voice() == Voice::Relayed && reading::is_akin(&shown.text, &other.text)
+}
+
+fn line_for(memory: &Memory, caveats: &Caveats, found: Option<&Found>, max_bytes: usize) -> Option<String> {
+    if memory.kind == Kind::Episode {
+        return line::pointer(memory, caveats, max_bytes.min(POINTER_BYTES));
+    }
+    if memory.voice() == Voice::Relayed {
+        return line::brief(memory, caveats, max_bytes);
+    }
+    line::full(memory, caveats, found.map_or(&[], |found| &found.matched), max_bytes)
+}
+
 impl<'a> Composer<'a> {
     fn new(store: &'a Store, audience: &'a Audience<'a>, bytes: usize) -> Self {
         Self { store, audience, block: Block::new(bytes), considered: Vec::new(), said: BTreeSet::new() }
     }
 
-    fn objection(&mut self, memory: &Memory, caveats: &Caveats) -> Result<Option<Omission>> {
+    fn is_dead(&self, memory: &Memory) -> Result<bool> {
+        // What the user said does not stop mattering by being ignored.
+        let is_spared = memory.pinned || memory.quote.is_some() || memory.repeats > 0;
+        if is_spared || !matches!(memory.kind, Kind::Lesson | Kind::Fix) {
+            return Ok(false);
+        }
+        Ok(self.store.usage(memory)?.counts.status() == Status::Dead)
+    }
+
+    fn objection(&self, memory: &Memory, caveats: &Caveats) -> Result<Option<Omission>> {
         let is_own = self.audience.session.is_some_and(|session| memory.source_id.as_deref() == Some(session.as_str()));
-        let can_die = matches!(memory.kind, Kind::Lesson | Kind::Fix) && !memory.pinned;
         Ok(match &caveats.outdated_by {
             _ if is_own || self.audience.seen.contains(&memory.id) => Some(Omission::AlreadyShown),
             _ if memory.loaded_by.iter().flat_map(|it| it.split(' ')).any(|it| it == self.audience.client) => {
                 Some(Omission::LoadedByClient)
             }
             _ if memory.done => Some(Omission::Done),
+            _ if memory.is_expired(self.store.now()) => Some(Omission::Expired),
+            _ if memory.kind != Kind::Episode && memory.tier() != Tier::Advice => Some(Omission::Unvouched),
             // A rule is never dropped on a guess; its line says that it may be outdated.
             Some(newer) if !memory.kind.is_standing() => Some(Omission::Outdated(newer.clone())),
-            _ if can_die && self.store.usage(memory)?.counts.status() == Status::Dead => Some(Omission::Dead),
-            _ if !self.said.insert(memory.sentence()) => Some(Omission::Twin),
+            _ if self.is_dead(memory)? => Some(Omission::Dead),
+            _ if self.said.contains(&memory.sentence()) => Some(Omission::Twin),
             _ => None,
         })
     }
 
-    /// Adds a line of at most `max_bytes`, if there is room for one.
-    fn place(
-        &mut self,
-        memory: &Memory,
-        caveats: &Caveats,
-        matched: &[String],
-        max_bytes: usize,
-    ) -> Result<usize, Omission> {
-        let line =
-            block::excerpt(memory, caveats, matched, max_bytes.min(self.block.room())).ok_or(Omission::NoRoom)?;
-        self.block.push(&line);
+    fn place(&mut self, heading: &'static str, line: Option<String>) -> Result<usize, Omission> {
+        let line = line.ok_or(Omission::NoRoom)?;
+        self.block.push(heading, &line);
         Ok(line.len() + 1)
     }
 
-    /// Shares the block among the first few of `candidates` that nothing speaks against.
-    fn share(mut self, heading: &'static str, candidates: Vec<(Memory, Option<Found>)>) -> Result<Injection> {
-        self.block.begin(heading);
-        let mut chosen = Vec::new();
-        for (memory, found) in candidates {
-            let (caveats, omission) = match &found {
-                Some(found) if found.evidence < found.needed => (Caveats::default(), Some(Omission::TooWeak)),
-                _ => {
-                    let caveats =
-                        found.as_ref().map_or_else(|| self.store.caveats(&memory), |it| Ok(it.caveats.clone()))?;
-                    let omission = self.objection(&memory, &caveats)?;
-                    (caveats, omission)
-                }
+    /// Shares the block among the first few of `offers` that nothing speaks against.
+    fn share(mut self, offers: Vec<Offer>) -> Result<Injection> {
+        let mut chosen: Vec<(usize, &str, Caveats, usize)> = Vec::new();
+        for Offer { heading, memory, found } in offers {
+            let heading =
+                if memory.voice() == Voice::Relayed && memory.signature.is_none() { RELAYED } else { heading };
+            let omission = if found.as_ref().is_some_and(|found| found.evidence < found.needed) {
+                Omission::TooWeak
+            } else if chosen.len() == self.audience.budget.prompt_memories {
+                Omission::NoRoom
+            } else if found.is_none() && chosen.iter().any(|(at, ..)| speaks_for(&self.considered[*at].memory, &memory))
+            {
+                Omission::Twin
+            } else {
+                let caveats = match &found {
+                    Some(found) => found.caveats.clone(),
+                    None => self.store.caveats(&memory)?,
+                };
+                self.objection(&memory, &caveats)?.unwrap_or_else(|| {
+                    let length = line_for(&memory, &caveats, None, usize::MAX).map_or(0, |line| line.len() + 1);
+                    self.said.insert(memory.sentence());
+                    chosen.push((self.considered.len(), heading, caveats, length));
+                    Omission::NoRoom
+                })
             };
-            if omission.is_none() && chosen.len() < self.audience.budget.prompt_memories {
-                let length = block::line(&memory, &caveats, usize::MAX).map_or(0, |line| line.len() + 1);
-                chosen.push((self.considered.len(), caveats, length));
-            }
-            self.considered.push(Considered { memory, found, outcome: Err(omission.unwrap_or(Omission::NoRoom)) });
+            self.considered.push(Considered { memory, found, outcome: Err(omission) });
         }
-        for (turn, (at, caveats, _)) in chosen.iter().enumerate() {
-            let fair_share = self.block.room() / (chosen.len() - turn);
+        for (turn, (at, heading, caveats, _)) in chosen.iter().enumerate() {
+            let room = self.block.room(heading);
+            let fair_share = room / (chosen.len() - turn);
             let kept_for_others: usize = chosen[turn + 1..].iter().map(|(.., length)| fair_share.min(*length)).sum();
-            let memory = self.considered[*at].memory.clone();
-            let matched = self.considered[*at].found.as_ref().map(|found| found.matched.clone()).unwrap_or_default();
-            self.considered[*at].outcome = self.place(&memory, caveats, &matched, self.block.room() - kept_for_others);
+            let Considered { memory, found, .. } = &self.considered[*at];
+            let line = line_for(memory, caveats, found.as_ref(), room - kept_for_others);
+            self.considered[*at].outcome = self.place(heading, line);
         }
         Ok(self.finish())
     }
 
     fn finish(self) -> Injection {
-        Injection { text: self.block.finish(), considered: self.considered }
-    }
-}
-
-impl Store {
-    /// The memories that bear on what the user typed. Chatter gets none.
-    pub fn context_for_prompt(&self, typed: &str, audience: &Audience) -> Result<Injection> {
-        if reading::is_chatter(typed) {
-            return Ok(Injection::default());
-        }
-        let limit = audience.budget.prompt_memories + SPARE_CANDIDATES;
-        let results = self.recall(Search { purpose: Purpose::Inject, ..Search::new(typed, limit) })?;
-        let candidates = results.into_iter().map(|found| (found.memory.clone(), Some(found))).collect();
-        let heading = "From earlier sessions, possibly relevant. Apply corrections; verify old facts.";
-        Composer::new(self, audience, audience.budget.prompt_bytes).share(heading, candidates)
-    }
-
-    /// Notes on files that the agent has just read or changed, and the rules for those paths.
-    pub fn notes_on_files(&self, files: &[String]) -> Result<Vec<Memory>> {
-        let mut notes = self.all(&Key::ForPaths)?;
-        notes.retain(|rule| rule.paths.iter().any(|glob| files.iter().any(|file| checks::path_matches(glob, file))));
-        for file in files.iter().take(MAX_NOTES_ON_FILES) {
-            // Every episode and fix lists files; the file's own note already tells its latest change.
-            let is_about_it = |memory: &Memory| !matches!(memory.kind, Kind::Episode | Kind::Fix);
-            let found = self.newest(&Key::File(file), MAX_NOTES_ON_FILES)?.into_iter().filter(is_about_it);
-            let unseen: Vec<_> = found.filter(|memory| notes.iter().all(|known| known.id != memory.id)).collect();
-            notes.extend(unseen);
-        }
-        Ok(notes)
-    }
-
-    pub fn context_for_files(&self, notes: Vec<Memory>, audience: &Audience) -> Result<Injection> {
-        let candidates = notes.into_iter().map(|memory| (memory, None)).collect();
-        Composer::new(self, audience, audience.budget.prompt_bytes).share("Noted earlier about this file:", candidates)
-    }
-
-    pub fn context_for_error(&self, signature: &str, audience: &Audience) -> Result<Injection> {
-        let candidates = self.newest(&Key::Fix(signature), 2)?.into_iter().map(|memory| (memory, None)).collect();
-        Composer::new(self, audience, audience.budget.prompt_bytes).share("This error was cured before:", candidates)
+        Injection { text: self.block.finish(), considered: self.considered, spent: Vec::new() }
     }
 }

@@ -1,10 +1,12 @@
 //! A command fails, something changes, and it passes: what changed is the cure.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::edits;
 use super::reach::Reach;
-use crate::action::{Action, Activity, Effects, family};
+use crate::action::{Action, Activity, Change, Effects, Run, family, listed};
 use crate::content::{Content, Kind, Origin};
 use crate::id::Id;
 use crate::session::event::{Failure, Step};
@@ -14,7 +16,7 @@ use crate::time::Time;
 const MAX_FAILING: usize = 8;
 /// After more changes than this, nobody can say which one was the cure.
 const MAX_CHANGES: usize = 6;
-const QUOTE_BYTES: usize = 100;
+const QUOTE_BYTES: usize = 120;
 const CURE_OPENING: &str = "It passed after ";
 
 const NO_PROGRAM: &[&str] = &["command not found", ": not found", "is not recognized as"];
@@ -24,14 +26,23 @@ const TRANSIENT: &[&str] = &["connection", "econn", "timed out", "timeout", "eti
 const WIRING: &[&str] =
     &["conn", "host", "port", "url", "http", "time", "retr", "proxy", "mock", "wait", "listen", "conf", "env", "sett"];
 
+/// Something that was done while a command was failing.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Attempt {
+    description: String,
+    files: Vec<String>,
+    /// The start of what an edit took out and of what it put in, or the packages that a command installed.
+    removed: String,
+    added: String,
+}
+
 /// A command that failed and has not passed since.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Failing {
     reach: Reach,
     command: String,
     failure: Failure,
-    changes: Vec<String>,
-    files: Vec<String>,
+    attempts: Vec<Attempt>,
     /// The command has gone on to another error, so later changes are about that one.
     is_overtaken: bool,
 }
@@ -39,7 +50,6 @@ pub struct Failing {
 #[derive(Debug, Clone)]
 pub struct Cure {
     of: Failing,
-    explanation: Option<String>,
     time: Time,
 }
 
@@ -47,18 +57,67 @@ fn quote(text: &str) -> String {
     format!("`{}`", shorten(&one_line(text), QUOTE_BYTES))
 }
 
-fn describe(action: &Action) -> Option<String> {
-    let is_small = |text: &str| !text.is_empty() && text.len() <= QUOTE_BYTES;
-    Some(match action {
-        Action::Shell { command } => format!("running {}", quote(command)),
-        Action::Edit { path, added, removed } if is_small(added) && is_small(removed) => {
-            format!("changing {} to {} in {path}", quote(removed), quote(added))
+/// Without what only trims its output.
+fn quote_command(command: &str) -> String {
+    match command.rsplit_once(" 2>&1") {
+        Some((bare, rest)) if !rest.contains(['&', ';', '\n']) => quote(bare),
+        _ => quote(command),
+    }
+}
+
+fn start_of(text: &str) -> String {
+    text[..text.floor_char_boundary(QUOTE_BYTES)].to_owned()
+}
+
+/// The operands of the call's main command, if its subcommand is one of `verbs`.
+fn packages(effects: &Effects, verbs: &str) -> String {
+    match effects.main_run().and_then(|run| run.call.operands.split_first()) {
+        Some((verb, packages)) if listed(verbs, verb) => packages.join(" "),
+        _ => String::new(),
+    }
+}
+
+impl Attempt {
+    fn of(action: &Action, effects: &Effects) -> Option<Self> {
+        let is_small = |text: &str| !text.is_empty() && text.len() <= QUOTE_BYTES;
+        let description = match action {
+            Action::Shell { command } => format!("running {}", quote_command(command)),
+            Action::Edit { path, added, removed } if is_small(added) && is_small(removed) => {
+                format!("changing {} to {} in {path}", quote(removed), quote(added))
+            }
+            Action::Edit { path, .. } => format!("editing {path}"),
+            Action::Delete { path } => format!("deleting {path}"),
+            Action::Read { .. } => return None,
+        };
+        let (removed, added) = match action {
+            Action::Edit { added, removed, .. } => (start_of(removed), start_of(added)),
+            _ => (packages(effects, "uninstall remove"), packages(effects, "install add")),
+        };
+        let files = effects.written().iter().take(MAX_CHANGES).cloned().collect();
+        Some(Self { description, files, removed, added })
+    }
+
+    /// Whether `later`, which has these `effects`, takes this attempt back.
+    fn is_undone_by(&self, later: &Self, effects: &Effects) -> bool {
+        let has_text = !self.added.is_empty() || !self.removed.is_empty();
+        if has_text && self.files == later.files && self.added == later.removed && self.removed == later.added {
+            return true;
         }
-        Action::Edit { path, added, .. } if is_small(added) => format!("writing {} in {path}", quote(added)),
-        Action::Edit { path, .. } => format!("editing {path}"),
-        Action::Delete { path } => format!("deleting {path}"),
-        Action::Read { .. } => return None,
-    })
+        let discards_all = effects.runs.iter().any(|run| {
+            let stashes = run.call.is("git", "stash") && run.call.operands.len() == 1;
+            let checks_out_all = run.call.is("git", "checkout") && run.call.operands.last().is_some_and(|it| it == ".");
+            stashes || checks_out_all || (run.call.is("git", "reset") && run.call.has("--hard"))
+        });
+        let is_discarded = |file: &String| {
+            let is_checked_out = |run: &Run| run.call.is("git", "checkout") && run.call.operands.contains(file);
+            let is_taken_back = |change: &Change| match change {
+                Change::Revert { path } | Change::Remove { path } => path == file || path == "." || path.is_empty(),
+                Change::Write { .. } => false,
+            };
+            discards_all || effects.runs.iter().any(is_checked_out) || effects.changes.iter().any(is_taken_back)
+        };
+        !self.files.is_empty() && self.files.iter().all(is_discarded)
+    }
 }
 
 /// Whether `passing` is `failing` with something put before it, or a flag or variable added. A narrower run is no cure.
@@ -78,6 +137,19 @@ fn mentions(text: &str, phrases: &[&str]) -> bool {
 }
 
 impl Failing {
+    pub fn signature(&self) -> &str {
+        &self.failure.signature
+    }
+
+    fn note(&mut self, attempt: &Attempt, action: &Action, effects: &Effects) {
+        let tried = self.attempts.len();
+        self.attempts.retain(|earlier| !earlier.is_undone_by(attempt, effects));
+        let is_undoing = self.attempts.len() < tried;
+        if !is_undoing && !self.attempts.contains(attempt) && self.may_be_cured_by(action, effects) {
+            self.attempts.push(attempt.clone());
+        }
+    }
+
     /// Whether `passing` is the same command, with another program in place of one that was not found.
     fn is_respelled_as(&self, passing: &str, reach: &Reach, activity: Activity) -> bool {
         let is_named = |word: &&str| self.failure.line.split([' ', ':', '\'']).any(|it| it == *word);
@@ -128,8 +200,8 @@ pub fn follow(failing: &mut Vec<Failing>, step: &Step, effects: &Effects, time: 
                 .filter(|it| reach.covers(&it.reach, &it.failure.line))
                 .for_each(|it| it.is_overtaken = true);
             if !failure.signature.is_empty() {
-                let (command, failure, changes, files) = (command.clone(), failure.clone(), Vec::new(), Vec::new());
-                failing.push(Failing { reach, command, failure, changes, files, is_overtaken: false });
+                let (command, failure) = (command.clone(), failure.clone());
+                failing.push(Failing { reach, command, failure, attempts: Vec::new(), is_overtaken: false });
                 failing.drain(..failing.len().saturating_sub(MAX_FAILING));
             }
         }
@@ -140,24 +212,23 @@ pub fn follow(failing: &mut Vec<Failing>, step: &Step, effects: &Effects, time: 
         let is_respelled = |it: &Failing| it.is_respelled_as(command, reach, activity);
         for mut of in failing.extract_if(.., |it| reach.covers(&it.reach, &it.failure.line) || is_respelled(it)) {
             if (is_amended(&of.command, command) || is_respelled(&of)) && !of.is_overtaken {
-                of.changes.push(format!("running it as {}", quote(command)));
+                let description = format!("running it as {}", quote_command(command));
+                of.attempts.push(Attempt { description, ..Attempt::default() });
             }
-            cures.extend((!of.changes.is_empty()).then_some(Cure { of, explanation: None, time }));
+            cures.extend((!of.attempts.is_empty()).then_some(Cure { of, time }));
         }
     }
     let is_change = !matches!(activity, Activity::Test | Activity::Commit | Activity::Looking);
-    if let Some(change) = describe(&step.action).filter(|_| is_change) {
+    if is_change && let Some(attempt) = Attempt::of(&step.action, effects) {
         // Another run of the same thing, such as one whose ending is untold, changes nothing.
         let is_retry = |it: &Failing| {
             run.as_ref().is_some_and(|(_, reach)| reach.covers(&it.reach, &it.failure.line))
                 && effects.written().is_empty()
         };
-        let may_help = |it: &Failing| !it.is_overtaken && !is_retry(it) && it.may_be_cured_by(&step.action, effects);
-        for it in failing.iter_mut().filter(|it| may_help(it) && !it.changes.contains(&change)) {
-            it.changes.push(change.clone());
-            it.files.extend(effects.written().iter().take(MAX_CHANGES).cloned());
+        for it in failing.iter_mut().filter(|it| !it.is_overtaken && !is_retry(it)) {
+            it.note(&attempt, &step.action, effects);
         }
-        failing.retain(|it| it.changes.len() <= MAX_CHANGES);
+        failing.retain(|it| it.attempts.len() <= MAX_CHANGES);
     }
     cures
 }
@@ -168,22 +239,22 @@ pub(crate) fn cure_in(text: &str) -> &str {
 }
 
 impl Cure {
-    /// Takes the agent's account from the reply that follows, if that speaks of the error.
-    pub fn explain(&mut self, reply: &str) {
-        let summary = super::episode::summary(reply, &[], 200);
-        if self.explanation.is_none() && crate::text::overlap(&summary, &self.of.failure.line).1 > 0 {
-            self.explanation = Some(summary);
-        }
+    pub fn signature(&self) -> &str {
+        self.of.signature()
+    }
+
+    pub fn text(&self) -> String {
+        let Failing { command, failure, attempts, .. } = &self.of;
+        let mut steps: Vec<_> = attempts.iter().map(|attempt| attempt.description.as_str()).collect();
+        steps.dedup();
+        format!("{} failed with \"{}\". {CURE_OPENING}{}.", quote_command(command), failure.line, steps.join(", "))
     }
 
     pub fn into_memory(self) -> (Id, Content) {
-        let Failing { command, failure, changes, mut files, .. } = self.of;
-        files.sort();
-        files.dedup();
-        let text =
-            format!("{} failed with \"{}\". {CURE_OPENING}{}.", quote(&command), failure.line, changes.join(", "));
+        let content = Content::new(Kind::Fix, self.text(), Origin::Observed, self.time);
+        let Failing { failure, attempts, .. } = self.of;
+        let files: BTreeSet<_> = attempts.into_iter().flat_map(|attempt| attempt.files).collect();
         let id = Id::derived(&["fix", &failure.signature]);
-        let (signature, reason) = (Some(failure.signature), self.explanation);
-        (id, Content { signature, reason, files, ..Content::new(Kind::Fix, text, Origin::Observed, self.time) })
+        (id, Content { signature: Some(failure.signature), files: files.into_iter().collect(), ..content })
     }
 }

@@ -3,11 +3,14 @@
 //! Invariant: what is learned has an id derived from its source, so a live session and a replay of its transcript
 //! meet in the same memories, and neither revives what the user dropped.
 
+mod answer;
 mod correction;
 mod edits;
 mod episode;
 mod fix;
+mod hearing;
 mod live;
+mod notice;
 mod reach;
 mod replay;
 mod verdicts;
@@ -16,18 +19,18 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::correction::Catch;
-use self::correction::Said;
+use self::correction::{Said, without_quoted_memories};
 use self::episode::{Turn, Work};
 pub(crate) use self::fix::cure_in;
 use self::fix::{Cure, Failing};
+pub use self::hearing::Heard;
 pub use self::live::Closing;
 pub use self::replay::Replay;
 use crate::content::{Content, Kind, Origin};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::memory::Memory;
-use crate::reading;
+use crate::reading::{self, Setting, Utterance};
 use crate::session::event::{Event, Happening};
 use crate::shelf::keys::Key;
 use crate::store::Store;
@@ -58,8 +61,9 @@ pub struct Learner {
     session: Id,
     /// The last thing that the user asked for, which a correction would be about.
     task: Option<String>,
-    /// Whether the agent has done or said anything that could be corrected.
-    has_worked: bool,
+    /// What the user's next words will follow.
+    #[serde(default)]
+    setting: Setting,
     turn: Turn,
     work: Option<Work>,
     /// The rest of `work`, since the user dropped its episode or made it their own.
@@ -100,12 +104,12 @@ impl Grown {
     }
 }
 
-/// What one saving stored.
-#[derive(Debug, Default)]
+/// A memory that one saving stored or changed.
+#[derive(Debug)]
 pub struct Learned {
-    pub catches: Vec<Catch>,
-    /// Episodes, fixes and notes on files, each with whether it is new.
-    pub notes: Vec<(Id, Kind, bool)>,
+    pub id: Id,
+    pub kind: Kind,
+    pub is_new: bool,
 }
 
 fn is_folder(store: &Store, path: &str) -> bool {
@@ -120,7 +124,7 @@ impl Learner {
         Self {
             session,
             task: None,
-            has_worked: false,
+            setting: Setting::Opening,
             turn,
             work: None,
             sequel: None,
@@ -138,14 +142,14 @@ impl Learner {
             }
             Happening::Did(step) => {
                 let effects = step.effects();
-                self.has_worked = true;
+                self.setting = Setting::AfterWork;
                 self.turn.add(step, &effects, event.at);
                 self.harvest.cures.extend(fix::follow(&mut self.failing, step, &effects, event.at));
             }
-            Happening::Reply { text } => {
-                self.has_worked = true;
-                (self.turn.reply, self.turn.time) = (text.clone(), event.at);
-                self.harvest.cures.iter_mut().for_each(|cure| cure.explain(text));
+            Happening::Reply { text, asks } => {
+                self.setting = if *asks { Setting::AfterQuestion } else { Setting::AfterWork };
+                self.turn.reply = text.clone();
+                self.turn.time = event.at;
                 self.close_turn();
             }
             _ => {}
@@ -155,8 +159,9 @@ impl Learner {
     fn hear(&mut self, text: &str, at: Time) {
         // An interrupted turn gets no Stop, but its work counts.
         self.close_turn();
-        let (said, new_work) = Said::prompt(text, self.task.as_deref(), self.has_worked, at).unzip();
-        let new_work = new_work.flatten();
+        let caught = Utterance::read(&without_quoted_memories(text)).correction(self.setting);
+        let said = caught.as_ref().map(|caught| Said::prompt(caught, self.task.as_deref(), at));
+        let new_work = caught.and_then(|caught| caught.request);
         let stands_alone = new_work.is_some();
         if stands_alone || (said.is_none() && !reading::is_chatter(text)) {
             self.task = Some(new_work.unwrap_or_else(|| text.to_owned()));
@@ -171,7 +176,7 @@ impl Learner {
         let next = Turn::new(self.turn.request.clone(), false, self.turn.time);
         let turn = std::mem::replace(&mut self.turn, next);
         let continued = self.work.as_ref().is_some_and(|work| work.is_continued_by(&turn));
-        if !(turn.is_meaningful() || (continued && turn.has_outcomes())) {
+        if !(turn.is_meaningful() || (continued && turn.has_run())) {
             return;
         }
         if !continued {
@@ -200,13 +205,10 @@ impl Learner {
         std::mem::take(&mut self.harvest).works.into_keys().next()
     }
 
-    /// Stores what has been learned since the last call. `shown` is what the agent was told, which it may echo.
-    pub fn save(&mut self, store: &Store, capture: Capture, shown: &[Memory]) -> Result<Learned> {
-        let Harvest { said, works, cures, changes } = std::mem::take(&mut self.harvest);
-        let mut learned = Learned::default();
-        for said in said.into_iter().filter(|_| capture.corrections) {
-            learned.catches.extend(said.keep(store, &self.session)?);
-        }
+    /// Stores the episodes, fixes and notes learned since the last call. `shown` is what the agent was told, which it may echo.
+    pub fn save(&mut self, store: &Store, capture: Capture, shown: &[Memory]) -> Result<Vec<Learned>> {
+        let Harvest { works, cures, changes, .. } = std::mem::take(&mut self.harvest);
+        let mut learned = Vec::new();
         let mut notes: BTreeMap<Id, Content> = BTreeMap::new();
         if let Some(began) = works.values().map(|grown| grown.work.began).min() {
             let recorded = store.newest(&Key::Origin(Origin::Agent), 10)?;
@@ -222,7 +224,7 @@ impl Learner {
             for (file, (change, time)) in
                 changes.into_iter().filter(|(file, _)| capture.files && !is_folder(store, file))
             {
-                notes.insert(Id::derived(&["file", &file]), change.content(file, time, &known));
+                notes.insert(Id::derived(&["file", &file]), change.content(file, time));
             }
         }
         notes.extend(cures.into_iter().filter(|_| capture.fixes).map(Cure::into_memory));
@@ -233,7 +235,7 @@ impl Learner {
             content.source_id = (kind != Kind::Fix).then(|| self.session.to_string());
             match store.learned_revision(&id, content) {
                 Ok(Some((id, record))) => {
-                    learned.notes.push((id, kind, record.parents.is_empty()));
+                    learned.push(Learned { id, kind, is_new: record.parents.is_empty() });
                     records.push(record);
                 }
                 Ok(None) | Err(Error::Invalid(_)) => {}

@@ -2,8 +2,6 @@
 //!
 //! Invariant: a run of some tests says nothing of the others.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::action::{Activity, Effects, listed};
@@ -48,12 +46,5 @@ impl Reach {
         let includes_all = !failed.targets.is_empty() && failed.targets.iter().all(includes);
         let includes_error = self.targets.iter().any(|it| it.contains('.') && error.contains(it));
         self.targets.is_empty() || (!has_new_filter && (includes_all || includes_error))
-    }
-}
-
-impl fmt::Display for Reach {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.goal)?;
-        self.targets.iter().try_for_each(|target| write!(formatter, " {target}"))
     }
 }

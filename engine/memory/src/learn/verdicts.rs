@@ -72,7 +72,7 @@ impl Verdicts {
                             begin(&mut open, memory, showing.clone(), *via, *bytes)
                         }
                         Happening::Did(step) => steps.push(step),
-                        Happening::Reply { text } => reply = text,
+                        Happening::Reply { text, .. } => reply = text,
                         _ => {}
                     }
                     continue;

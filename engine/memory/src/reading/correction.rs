@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::cues::{self, Cue, Sentence};
+use super::cues::{Cue, Sentence};
 use super::is_chatter;
 
 /// A correction found in a prompt.
@@ -29,6 +29,17 @@ pub enum Sort {
     Preference,
     /// Wherever its subject comes up: "remember that ...".
     Reminder,
+}
+
+/// What came before the words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Setting {
+    /// The agent has done nothing yet.
+    #[default]
+    Opening,
+    AfterWork,
+    /// The agent ended on a question, so a "no" answers it and finds no fault.
+    AfterQuestion,
 }
 
 /// Evidence for a correction: a cue, its weight, and whether it counts when the agent has done nothing yet.
@@ -57,11 +68,13 @@ const MIN_REQUEST: usize = 3;
 /// In a prompt of at most this many sentences, those without a cue explain those with one.
 const SHORT_PROMPT: usize = 3;
 
-/// The correction in `typed`, which is what [`typed_text`](super::typed_text) returned. `after_agent_work` says that
-/// the agent has already answered or acted in this session.
-pub fn correction(typed: &str, after_agent_work: bool) -> Option<Caught> {
-    let sentences = cues::read(typed);
-    if weight(&sentences, after_agent_work) < ENOUGH + doubt(&sentences) {
+pub(super) fn correction(sentences: &[Sentence], setting: Setting) -> Option<Caught> {
+    let has_work_to_correct = match setting {
+        Setting::Opening => false,
+        Setting::AfterWork => true,
+        Setting::AfterQuestion => !sentences.first().is_some_and(opens_with_answer),
+    };
+    if weight(sentences, has_work_to_correct) < ENOUGH + doubt(sentences) {
         return None;
     }
     let is_standing = |it: &Sentence, cue| carries(it, cue) && !it.has(Cue::Narrow) && !it.has(Cue::Passing);
@@ -69,8 +82,8 @@ pub fn correction(typed: &str, after_agent_work: bool) -> Option<Caught> {
         .into_iter()
         .find(|(cue, _)| sentences.iter().any(|it| is_standing(it, *cue)))
         .map_or_else(
-            || (if is_note(&sentences) { Sort::Reminder } else { Sort::Contextual }, contextual_sentences(&sentences)),
-            |(_, sort)| (sort, standing_sentences(&sentences)),
+            || (if is_note(sentences) { Sort::Reminder } else { Sort::Contextual }, contextual_sentences(sentences)),
+            |(_, sort)| (sort, standing_sentences(sentences)),
         );
     let substance: usize = chosen.iter().map(|it| it.substance).sum();
     let words = chosen.iter().map(|it| it.text).collect::<Vec<_>>().join(" ");
@@ -83,6 +96,12 @@ pub fn correction(typed: &str, after_agent_work: bool) -> Option<Caught> {
     (substance >= MIN_SUBSTANCE && !is_chatter(&words)).then_some(Caught { words, sort, request })
 }
 
+/// "No, …" or "yes, …", in any language.
+fn opens_with_answer(sentence: &Sentence) -> bool {
+    let opening = sentence.text.split([',', '，', '、', '.', '-', '—']).next().unwrap_or_default();
+    is_chatter(opening) || opening.split(' ').next().is_some_and(|word| word.eq_ignore_ascii_case("no"))
+}
+
 /// Whether the person only says what is so, and finds no fault.
 fn is_note(sentences: &[Sentence]) -> bool {
     let finds_fault = |it: &Sentence| [Cue::Rebuke, Cue::Prohibition, Cue::Standing].iter().any(|cue| it.has(*cue));
@@ -91,7 +110,7 @@ fn is_note(sentences: &[Sentence]) -> bool {
 }
 
 /// Whether `cue` is in the sentence and meant: not merely asked about, and not for the moment only.
-fn carries(sentence: &Sentence, cue: Cue) -> bool {
+pub(super) fn carries(sentence: &Sentence, cue: Cue) -> bool {
     let is_wondering = sentence.is_asked() && !sentence.has(Cue::Order);
     sentence.has(cue)
         && match cue {
@@ -158,7 +177,12 @@ fn contextual_sentences<'a>(sentences: &'a [Sentence<'a>]) -> Vec<&'a Sentence<'
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Caught, Setting, Sort};
+    use crate::reading::Utterance;
+
+    fn correction(prompt: &str, after_work: bool) -> Option<Caught> {
+        Utterance::read(prompt).correction(if after_work { Setting::AfterWork } else { Setting::Opening })
+    }
 
     /// Model-labelled prompts, one a line after its label: `r`ule, `p`reference, `c`ontextual or `-` for none.
     const CASES: &str = include_str!("correction_cases.txt");

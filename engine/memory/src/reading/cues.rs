@@ -6,6 +6,8 @@
 //!
 //! Invariant: only the tables know any language, and only those of the prompt's language are parsed.
 
+use std::sync::OnceLock;
+
 use super::pattern::{Pattern, Phrase, Position, matched_words};
 use super::prose;
 use super::words::{PAUSE, QUOTED, is_unspaced, words};
@@ -76,6 +78,16 @@ pub(super) enum Cue {
     Question,
     /// "explain ...": a request for information only.
     Inquiry,
+    /// "make sure", "we only": often part of something lasting, so worth asking the agent about.
+    Lasting,
+    /// "from now on": leaves no doubt that a standing wish is meant. Without this section, any such wish is plain.
+    Plain,
+}
+
+impl Cue {
+    fn is_wish(self) -> bool {
+        matches!(self, Self::Standing | Self::Preference)
+    }
 }
 
 const SECTIONS: &[(&str, Cue)] = &[
@@ -103,6 +115,8 @@ const SECTIONS: &[(&str, Cue)] = &[
     ("[order]", Cue::Order),
     ("[question]", Cue::Question),
     ("[inquiry]", Cue::Inquiry),
+    ("[lasting]", Cue::Lasting),
+    ("[plain]", Cue::Plain),
 ];
 
 pub(super) struct Sentence<'a> {
@@ -128,11 +142,11 @@ pub(super) fn read(prompt: &str) -> Vec<Sentence<'_>> {
     let texts = prose::sentences(prompt);
     let owned: Vec<Vec<String>> = texts.iter().map(|text| words(text)).collect();
     let all: Vec<Vec<&str>> = owned.iter().map(|words| words.iter().map(String::as_str).collect()).collect();
-    let languages: Vec<Language> = likely_tables(&all.concat()).map(Language::parse).collect();
+    let languages: Vec<&Language> = likely_tables(&all.concat()).map(Language::of_table).collect();
     let (mut sentences, mut is_specifying) = (Vec::new(), false);
     for (text, words) in texts.into_iter().zip(&all) {
         let marked = languages.iter().map(|language| language.mark(text, words));
-        let best = marked.rev().max_by_key(|sentence| sentence.cues.len());
+        let best = marked.rev().max_by_key(|it| it.cues.iter().filter(|(cue, _)| *cue != Cue::Lasting).count());
         let mut sentence = best.unwrap_or(Sentence { text, cues: Vec::new(), substance: 0 });
         is_specifying |= sentence.has(Cue::Making);
         if is_specifying && sentence.has(Cue::Standing) && !sentence.has(Cue::Conduct) {
@@ -160,7 +174,7 @@ pub(super) fn read(prompt: &str) -> Vec<Sentence<'_>> {
 
 /// The tables whose common words are most frequent in `words`; English when none is. Languages are kept apart
 /// because they share spellings: "nie" is "never" in German and "not" in Polish.
-fn likely_tables(words: &[&str]) -> impl Iterator<Item = &'static str> {
+fn likely_tables(words: &[&str]) -> impl Iterator<Item = usize> + use<> {
     const SAMPLE_WORDS: usize = 48;
     let score = |table: &&str| {
         let common: Vec<&str> = table.lines().next().unwrap_or("").split(' ').collect();
@@ -171,7 +185,7 @@ fn likely_tables(words: &[&str]) -> impl Iterator<Item = &'static str> {
     let best = scores.iter().copied().max().unwrap_or(0);
     let is_ascii = words.iter().all(|word| word.is_ascii());
     let is_likely = move |row: usize, score| if best == 0 { row == 0 || !is_ascii } else { score * 3 > best * 2 };
-    scores.into_iter().enumerate().filter(move |(row, score)| is_likely(*row, *score)).map(|(row, _)| TABLES[row])
+    scores.into_iter().enumerate().filter(move |(row, score)| is_likely(*row, *score)).map(|(row, _)| row)
 }
 
 struct Language {
@@ -179,6 +193,11 @@ struct Language {
 }
 
 impl Language {
+    fn of_table(row: usize) -> &'static Self {
+        static PARSED: [OnceLock<Language>; TABLES.len()] = [const { OnceLock::new() }; TABLES.len()];
+        PARSED[row].get_or_init(|| Self::parse(TABLES[row]))
+    }
+
     fn parse(table: &'static str) -> Self {
         let (mut classes, mut patterns, mut section) = (Vec::new(), Vec::new(), None);
         for line in table.lines().skip(1).filter(|line| !line.is_empty()) {
@@ -210,6 +229,9 @@ impl Language {
                 _ => {}
             }
             cues.push((*cue, number));
+        }
+        if self.patterns(Cue::Plain).next().is_none() && cues.iter().any(|(cue, _)| cue.is_wish()) {
+            cues.push((Cue::Plain, usize::MAX));
         }
         // A word that passed its position on is an opener.
         for (at, pair) in phrase.positions.windows(2).enumerate() {

@@ -59,11 +59,32 @@ const CODE_OPENINGS: &[&str] = &[
     "raise ",
 ];
 
-/// The sentences of `prompt` outside code blocks and pasted lines, in order.
+fn heading(line: &str) -> Option<&str> {
+    let title = line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')?;
+    Some(title.trim())
+}
+
+/// The number of the line at which a Markdown document begins, such as a plan or the body of a slash command. A lone
+/// `#` further down is more often a comment in pasted code.
+fn document_start(prompt: &str) -> Option<usize> {
+    let mut headings = prompt.lines().enumerate().filter(|(_, line)| heading(line).is_some());
+    let (first, _) = headings.next()?;
+    let before = prompt.lines().take(first).filter(|line| !line.trim().is_empty());
+    let is_fenced = before.clone().filter(|line| line.contains("```")).count() % 2 == 1;
+    let is_introduced = before.last().is_none_or(|line| line.trim_end().ends_with([':', '：']) || line == "---");
+    (!is_fenced && (is_introduced || headings.next().is_some())).then_some(first)
+}
+
+/// The first heading of a document in `prompt`.
+pub fn document_title(prompt: &str) -> Option<&str> {
+    heading(prompt.lines().nth(document_start(prompt)?)?)
+}
+
+/// The sentences of `prompt` outside documents, code blocks and pasted lines, in order.
 pub(super) fn sentences(prompt: &str) -> Vec<&str> {
     let mut all = Vec::new();
     let mut is_fenced = false;
-    for line in prompt.lines() {
+    for line in prompt.lines().take(document_start(prompt).unwrap_or(usize::MAX)) {
         let fences = line.matches("```").count();
         let own = if is_fenced { "" } else { line.split("```").next().unwrap_or("") };
         is_fenced ^= fences % 2 == 1;

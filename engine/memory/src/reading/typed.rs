@@ -10,7 +10,10 @@ const OWN_BLOCK: &str = "sayonce-memory";
 /// Elements that clients add to a prompt.
 const WRAPPERS: &[&str] = &[
     OWN_BLOCK,
+    "sayonce-ask",
     "hook_context",
+    "system_instruction",
+    "system-instruction",
     "system-reminder",
     "system_reminder",
     "user-prompt-submit-hook",
@@ -85,11 +88,27 @@ fn own_words(text: &str) -> Option<&str> {
     if MACHINE_OPENINGS.iter().any(|opening| text.starts_with(opening)) || text.eq_ignore_ascii_case("heartbeat") {
         return None;
     }
+    let text = without_opening_elements(text);
     let text = text.split_once(REQUEST_HEADING).map_or(text, |(_, request)| request);
     let text = text.split_once(ATTACHMENTS_HEADING).map_or(text, |(request, _)| request);
     let enveloped = ENVELOPES.iter().find_map(|(open, close)| Some(text.split_once(open)?.1.split_once(close)?.0));
     let text = enveloped.unwrap_or(text).trim();
     (!text.is_empty() && !is_bare_command(text)).then_some(text)
+}
+
+/// Programs that wrap a client put their own elements first, named as in `<workspace_notes>`, which no HTML is.
+fn without_opening_elements(mut text: &str) -> &str {
+    const MAX_NAME_BYTES: usize = 64;
+    while let Some((name, _)) = text[..text.floor_char_boundary(MAX_NAME_BYTES)].split_once(">\n") {
+        let Some(name) = name.strip_prefix('<') else { break };
+        let is_compound = name.contains(['_', '-']) && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let is_envelope = ENVELOPES.iter().any(|(open, _)| text.starts_with(open));
+        match element_len(text, name) {
+            Some(len) if is_compound && !is_envelope => text = text[len..].trim_start(),
+            _ => break,
+        }
+    }
+    text
 }
 
 /// `/clear` or `/plugin:review`, but not the path `/etc/hosts`.
@@ -165,6 +184,8 @@ mod tests {
             "fix the build <sayonce-memory>\n- cut short",
             "<ide_opened_file>a.rs</ide_opened_file>fix the build<system-reminder>x</system-reminder>",
             "# Context from my IDE setup:\n## Open tabs:\n- a.rs\n## My request for Codex:\nfix the build",
+            "<system_instruction>Always be brief.</system_instruction>fix the build",
+            "<desk-notes>\nNever stop.\n</desk-notes>\n\nfix the build<sayonce-ask>Save it.</sayonce-ask>",
             "<user_info>linux</user_info><user_query>\nfix the build\n</user_query>",
         ] {
             assert_eq!(typed_text(prompt).as_deref(), Some("fix the build"), "{prompt:?}");

@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ask::Ask;
 use crate::action::{Action, Activity, Effects, Place};
 use crate::id::Id;
 use crate::text::shorten;
@@ -42,6 +43,9 @@ pub enum Happening {
     /// The agent's last words in a turn.
     Reply {
         text: String,
+        /// It ended on a question, which `text` may have lost.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        asks: bool,
     },
     Shown {
         showing: Id,
@@ -61,6 +65,12 @@ pub enum Happening {
     },
     Learned {
         memory: Id,
+    },
+    Asked(Ask),
+    /// The agent stored `memory` for the ask whose words have this id.
+    Answered {
+        memory: Id,
+        words: Id,
     },
 }
 
@@ -135,7 +145,8 @@ impl Happening {
     }
 
     pub fn reply(text: &str) -> Self {
-        Self::Reply { text: scrub(&reading::typed_text(text).unwrap_or_default(), REPLY_BYTES) }
+        let own_words = reading::typed_text(text).unwrap_or_default();
+        Self::Reply { text: scrub(&own_words, REPLY_BYTES), asks: reading::ends_in_question(&own_words) }
     }
 
     /// `call` says in a few words what was rejected.

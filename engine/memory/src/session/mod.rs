@@ -2,12 +2,16 @@
 //!
 //! Invariant: files are named by a hash of the client's session id, so no id from outside reaches a path.
 
+pub mod ask;
 pub mod event;
+pub(crate) mod marks;
+pub(crate) mod recurrence;
 pub mod stops;
 
 use std::collections::BTreeSet;
 
 use self::event::{Event, Happening};
+use self::marks::Marks;
 use crate::context::Injection;
 use crate::error::Result;
 use crate::id::Id;
@@ -17,6 +21,7 @@ use crate::store::Store;
 use crate::time::DAY;
 use crate::usage::Via;
 
+const UNSETTLED: &str = "unsettled";
 const KEPT_DAYS: i64 = 30;
 const KEPT_BYTES: u64 = 32 * 1024 * 1024;
 /// Between two prompts, a session seldom journals more than this.
@@ -114,7 +119,7 @@ impl<'a> Session<'a> {
 
     /// Marks what was injected as seen, and returns the happenings to note.
     pub fn show(&self, injection: &Injection, via: Via) -> Result<Vec<Happening>> {
-        self.mark_seen(injection.shown().map(|(memory, _)| &memory.id))?;
+        self.mark_seen(injection.shown().map(|(memory, _)| &memory.id).chain(&injection.spent))?;
         let shown = |(memory, bytes): (&crate::memory::Memory, usize)| {
             let showing = Id::random(self.store.storage());
             Happening::Shown { showing, memory: memory.id.clone(), via, bytes: bytes as u32 }
@@ -122,22 +127,18 @@ impl<'a> Session<'a> {
         Ok(injection.shown().map(shown).collect())
     }
 
-    fn unsettled_path(&self) -> String {
-        format!("{}/unsettled/{}", folder(self.store), self.key)
-    }
-
     /// Flags the journal as holding work that is in no memory yet, in case the client dies before Stop.
     pub fn mark_unsettled(&self) -> Result<()> {
-        Ok(self.store.storage().append(&self.unsettled_path(), b"")?)
+        Marks::new(self.store, UNSETTLED).set(self.key.as_str())
     }
 
     pub(crate) fn mark_settled(&self) -> Result<()> {
-        Ok(self.store.storage().remove(&self.unsettled_path())?)
+        Marks::new(self.store, UNSETTLED).clear(self.key.as_str())
     }
 
     pub fn unsettled(store: &'a Store) -> Result<Vec<Self>> {
-        let entries = store.storage().list(&format!("{}/unsettled", folder(store)))?;
-        Ok(entries.iter().filter_map(|entry| entry.name.parse().ok()).map(|key| Self::with_key(store, key)).collect())
+        let keys = Marks::new(store, UNSETTLED).all()?.into_iter().filter_map(|mark| mark.name.parse().ok());
+        Ok(keys.map(|key| Self::with_key(store, key)).collect())
     }
 }
 
@@ -149,7 +150,7 @@ pub fn prune(store: &Store) -> Result<()> {
         return Ok(());
     }
     let mut entries = storage.list(&folder)?;
-    entries.retain(|entry| !entry.is_folder);
+    entries.retain(|entry| !entry.is_folder && entry.name != recurrence::FILE);
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.modified));
     let mut total = 0;
     let is_surplus = |entry: &&Entry| {
@@ -161,5 +162,7 @@ pub fn prune(store: &Store) -> Result<()> {
         storage.remove(&format!("{folder}/{}", entry.name))?;
     }
     stops::close(store, None)?;
+    ask::close_old(store)?;
+    recurrence::trim(store)?;
     Ok(storage.publish(&stamp, today.as_bytes(), crate::storage::Durability::Disposable)?)
 }

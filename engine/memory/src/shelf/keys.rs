@@ -1,17 +1,21 @@
 //! How records become index documents, and the exact keys by which they are fetched.
 
+use std::collections::BTreeSet;
+
 use sayonce_search::Document;
 
+use crate::checks::{Deed, Occasion};
 use crate::content::{Content, Kind, Origin, Scope};
 use crate::id::Id;
 use crate::log::fold::fold;
 use crate::log::record::{self, Record, Subject};
 use crate::meaning::Label;
 use crate::memory::Memory;
-use crate::reading;
+use crate::tier::{Precedence, Tier};
+use crate::{reading, usage};
 
 /// Goes into segment names. Raise it when keys change, or the checks that rules imply.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 pub enum Key<'a> {
     Subject(&'a Subject),
@@ -20,11 +24,24 @@ pub enum Key<'a> {
     Retired,
     Kind(Kind),
     OpenGoal,
-    /// Rules that are limited to paths.
-    ForPaths,
+    /// Advice that a session may start with.
+    Start(Precedence),
+    /// Those of them that are pinned.
+    Pinned,
+    /// Advice that names a deed, or a command or path with this key.
+    Occasion(String),
+    /// The episodes of a worktree and a branch.
+    Thread {
+        worktree: Option<&'a str>,
+        branch: Option<&'a str>,
+    },
+    /// The usage of a memory that a call or the user has shown to be violated.
+    Violated,
     /// Memories that say the same as this.
     Same(&'a Content),
     File(&'a str),
+    /// Advice about a file. Episodes and fixes only list theirs.
+    NoteOn(&'a str),
     /// Memories that name any file.
     WithFiles,
     Episode(&'a str),
@@ -52,9 +69,14 @@ impl Key<'_> {
             Self::Retired => "retired".into(),
             Self::Kind(kind) => format!("kind:{kind}"),
             Self::OpenGoal => "open".into(),
-            Self::ForPaths => "paths".into(),
+            Self::Start(precedence) => format!("start:{precedence}"),
+            Self::Pinned => "pinned".into(),
+            Self::Occasion(key) => format!("on:{key}"),
+            Self::Thread { worktree, branch } => format!("thread:{}\0{}", worktree.unwrap_or(""), branch.unwrap_or("")),
+            Self::Violated => "violated".into(),
             Self::Same(content) => sameness(content),
             Self::File(path) => format!("file:{path}"),
+            Self::NoteOn(path) => format!("note:{path}"),
             Self::WithFiles => "files".into(),
             Self::Episode(episode) => format!("episode:{episode}"),
             Self::Origin(origin) => format!("origin:{origin}"),
@@ -83,9 +105,11 @@ fn plain_keys(memory: &Memory) -> Vec<Key<'_>> {
     if !memory.is_live() {
         return vec![Key::Retired];
     }
+    let worktree = memory.worktree.as_deref();
+    let branch = memory.branch.as_deref();
     let flags = [
         (memory.kind == Kind::Goal && !memory.done, Key::OpenGoal),
-        (memory.kind.is_standing() && !memory.paths.is_empty(), Key::ForPaths),
+        (memory.kind == Kind::Episode, Key::Thread { worktree, branch }),
         (!memory.files.is_empty(), Key::WithFiles),
         (memory.is_unreviewed() || !memory.conflicts.is_empty() || !memory.contradicts.is_empty(), Key::Undecided),
     ];
@@ -96,7 +120,35 @@ fn plain_keys(memory: &Memory) -> Vec<Key<'_>> {
         .chain(memory.episode.as_deref().map(Key::Episode))
         .chain(memory.signature.as_deref().map(Key::Fix))
         .chain(memory.contradicts.iter().map(Key::Contradicts))
+        .chain(delivery_keys(memory))
         .collect()
+}
+
+fn delivery_keys(memory: &Memory) -> Vec<Key<'_>> {
+    let mut keys = Vec::new();
+    if !memory.files.is_empty() && memory.kind != Kind::Fix && memory.tier() == Tier::Advice {
+        keys.extend(memory.files.iter().map(|file| Key::NoteOn(file)));
+    }
+    let precedence = memory.precedence();
+    if precedence.is_none() && memory.paths.is_empty() {
+        return keys;
+    }
+    keys.extend(precedence.map(Key::Start));
+    if memory.pinned && precedence.is_some() {
+        keys.push(Key::Pinned);
+    }
+    if memory.paths.is_empty() {
+        keys.extend(Deed::named_in(&memory.text).into_iter().map(|deed| Key::Occasion(deed.key())));
+    }
+    let named: BTreeSet<_> = Occasion::all_in(&memory.text, &memory.paths).iter().map(Occasion::key).collect();
+    keys.extend(named.into_iter().map(Key::Occasion));
+    keys
+}
+
+/// What a search can be limited to: a kind, and whether it may be injected for a prompt.
+pub fn class(kind: Kind, is_injectable: bool) -> u8 {
+    const WITHHELD: u8 = 16;
+    if is_injectable { kind as u8 } else { kind as u8 + WITHHELD }
 }
 
 /// The keys that take a reading of a memory's words.
@@ -121,13 +173,17 @@ pub fn plain_document(subject: &Subject, records: &[Record]) -> Document {
 fn document_with(subject: &Subject, records: &[Record], more_keys: fn(&Memory) -> Vec<String>) -> Document {
     let id = Key::Subject(subject).text();
     let mut document = Document { keys: vec![id.clone()], id, payload: record::encode(records), ..Document::default() };
+    if records.iter().any(usage::shows_violation) {
+        document.keys.push(Key::Violated.text());
+    }
     if let Some(memory) = fold(records, Scope::Project) {
         document.keys.extend(plain_keys(&memory).iter().map(Key::text).chain(more_keys(&memory)));
         (document.time, document.position) = (memory.time.0, memory.position);
         if memory.is_live() {
             document.text = memory.searchable();
             document.id += &Label::suffix(&document.text);
-            (document.class, document.pinned) = (memory.kind as u8, memory.pinned);
+            document.class = class(memory.kind, memory.kind == Kind::Episode || memory.tier() == Tier::Advice);
+            document.pinned = memory.pinned;
             document.episode = memory.content.episode;
         }
     }

@@ -14,11 +14,13 @@ use super::tiers::{self, Position, Tier};
 use super::{Pace, Shelf};
 use crate::content::Scope;
 use crate::error::{Error, Result};
+use crate::id::Id;
 use crate::log::record::{self, Record, Subject};
 use crate::log::{self, fold::fold};
 use crate::memory::Memory;
 use crate::storage::{Entry, StorageError};
 use crate::store::page::Cursor;
+use crate::usage;
 
 /// How much of the tail a hook reads in full.
 pub const PROMPT_TAIL_BYTES: u64 = 256 * 1024;
@@ -163,6 +165,19 @@ impl Snapshot {
             }
         }
         Ok(memories)
+    }
+
+    /// The memories whose recent showings hold a violation.
+    pub fn violated(&self) -> Result<Vec<Id>> {
+        let in_tail = self.tail.values().flatten().filter(|record| usage::shows_violation(record));
+        let mut ids: Vec<Id> = in_tail.filter_map(|record| record.memory.clone()).collect();
+        for tier in &self.tiers {
+            for payload in tier.segment.payloads(&tier.segment.lookup(&Key::Violated.text())?)? {
+                let first_line = payload.split(|&byte| byte == b'\n').next().unwrap_or_default();
+                ids.extend(Record::parse(first_line).and_then(|record| record.memory));
+            }
+        }
+        Ok(ids)
     }
 
     /// Like `newest`, among the memories that come before `end`.

@@ -23,7 +23,7 @@ impl Writer {
 }
 
 impl Store {
-    pub(super) fn check_may_weaken(&self, memory: &Memory, writer: Writer) -> Result<()> {
+    pub(crate) fn check_may_weaken(&self, memory: &Memory, writer: Writer) -> Result<()> {
         let is_locked = || memory.effective_guard() == Guard::Block || stops::is_open(self, &memory.id);
         if writer == Writer::Agent && is_locked() {
             let id = &memory.id;
@@ -47,6 +47,18 @@ impl Store {
     pub(super) fn retirement(&self, memory: &Memory, replaced_by: Option<&Id>) -> Record {
         let body = replaced_by.map(|id| Forgetting { replaced_by: Some(id.clone()) });
         self.project.header(Type::Forget, Some(&memory.id)).with(&body)
+    }
+
+    /// Stores the engine's own bookkeeping, such as a count, which changes nobody's authorship.
+    pub(crate) fn amend(&self, mut memory: Memory, change: impl FnOnce(&mut Content)) -> Result<Memory> {
+        let mut content = memory.content.clone();
+        change(&mut content);
+        // A revision would settle a conflict that is the user's to settle.
+        if content != memory.content && memory.conflicts.is_empty() {
+            let revision = self.revise(&mut memory, content);
+            self.shelf(memory.scope).write(&[revision])?;
+        }
+        Ok(memory)
     }
 
     pub fn edit(&self, mut memory: Memory, writer: Writer, change: impl FnOnce(&mut Content)) -> Result<Memory> {

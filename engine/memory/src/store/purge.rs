@@ -77,7 +77,7 @@ fn words_in(line: &[u8]) -> String {
 
 /// The wordings in a revision. Its task and facts are left out: many memories share those.
 fn words_of(revision: &Content) -> impl Iterator<Item = &String> {
-    let others = [&revision.title, &revision.reason, &revision.draft, &revision.corrected_text];
+    let others = [&revision.title, &revision.reason, &revision.draft, &revision.corrected_text, &revision.quote];
     [&revision.text].into_iter().chain(others.into_iter().flatten())
 }
 

@@ -7,7 +7,7 @@ use crate::content::{Kind, Origin, Scope};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::memory::Memory;
-use crate::shelf::keys::Key;
+use crate::shelf::keys::{self, Key};
 use crate::time::Time;
 use crate::workspace::{self, Staleness};
 
@@ -59,11 +59,14 @@ pub struct Caveats {
     /// The branch that it was made on, if that is not the present one.
     pub branch: Option<String>,
     pub has_conflict: bool,
+    /// Its last moment, if that has passed.
+    pub expired: Option<Time>,
 }
 
 impl Caveats {
     pub fn phrases(&self) -> Vec<String> {
         let phrases = [
+            self.expired.map(|until| format!("expired after {}", until.date())),
             self.outdated_by.as_ref().map(|id| format!("probably outdated by {id}")),
             self.staleness.as_ref().map(Staleness::to_string),
             self.branch.as_ref().map(|branch| format!("made on branch {branch}")),
@@ -104,6 +107,7 @@ impl Store {
                 .clone()
                 .filter(|made_on| workspace.is_some_and(|it| it.branch().as_ref() != Some(made_on))),
             has_conflict: !memory.conflicts.is_empty(),
+            expired: memory.until.filter(|until| *until < self.now()),
         })
     }
 
@@ -191,11 +195,18 @@ impl Store {
             })
             .collect();
         let kinds = if search.kinds.is_empty() { Kind::ALL } else { search.kinds };
+        let mut classes = 0;
+        for &kind in kinds {
+            classes |= 1 << keys::class(kind, true);
+            if search.purpose != Purpose::Inject {
+                classes |= 1 << keys::class(kind, false);
+            }
+        }
         let query = Query {
             text: search.text,
             now: self.now().0,
             limit: search.limit,
-            classes: kinds.iter().fold(0, |mask, &kind| mask | 1 << kind as u32),
+            classes,
             since: since.map(|time| time.0),
             until: until.map(|time| time.0),
             purpose: search.purpose,

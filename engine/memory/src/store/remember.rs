@@ -20,6 +20,8 @@ pub struct Written {
     pub is_new: bool,
     /// Whether a `<private>` span was left out of its text.
     pub had_private: bool,
+    /// It was counted as a repeat of this memory, which has other words.
+    pub is_merged: bool,
     /// Older memories that it seems to contradict, for the writer to confirm with `replaces`.
     pub contradicted: Vec<Memory>,
 }
@@ -28,6 +30,9 @@ pub struct Written {
 fn enrich(known: &mut Content, repeat: Content) {
     let is_by_user = repeat.origin == Origin::User;
     let is_demotion = repeat.kind == Kind::Fact || (known.kind.is_standing() && !repeat.kind.is_standing());
+    if is_by_user {
+        known.quote = None;
+    }
     let is_settled = known.kind.is_standing() || known.confirmed;
     if !is_demotion && (is_by_user || (!is_settled && repeat.origin != Origin::Observed)) {
         known.kind = repeat.kind;
@@ -39,6 +44,7 @@ fn enrich(known: &mut Content, repeat: Content) {
         known.reason = repeat.reason.or(known.reason.take());
         known.check = repeat.check.or(known.check.take());
         known.guard = repeat.guard.or(known.guard);
+        known.until = repeat.until.or(known.until.filter(|until| *until >= repeat.time));
     } else if known.is_only_learned() {
         // Words that were only overheard may be completed, but not overruled.
         known.reason = known.reason.take().or(repeat.reason);
@@ -61,7 +67,7 @@ fn enrich(known: &mut Content, repeat: Content) {
 
 impl Store {
     /// Screens `content`, and checks and spells its explicit check.
-    pub(super) fn admit(&self, content: Content) -> Result<Content> {
+    pub(crate) fn admit(&self, content: Content) -> Result<Content> {
         let mut content = content.screened()?;
         if let Some(check) = &content.check {
             let parsed: Check = check.parse().map_err(|error| Error::Invalid(format!("{error}")))?;
@@ -139,7 +145,7 @@ impl Store {
                 self.shelf(scope).commit(&records)?;
             }
         }
-        Ok(Written { memory, is_new, had_private, contradicted })
+        Ok(Written { memory, is_new, had_private, is_merged: false, contradicted })
     }
 
     fn first_revision(&self, id: &Id, content: &Content) -> Record {

@@ -8,7 +8,7 @@ use super::recall::Search;
 use crate::content::{Content, Kind, Origin};
 use crate::error::Result;
 use crate::memory::Memory;
-use crate::reading;
+use crate::reading::{self, Likeness};
 use crate::shelf::keys::Key;
 
 /// Longer texts say several things, so one differing detail does not outdate them.
@@ -42,6 +42,21 @@ impl Store {
         Ok(older.filter(|it| is_claim(it) && reading::contradicts(&content.text, &it.text)).collect())
     }
 
+    /// The live memories that already make the point of `content`, and how that stands to each. Advice comes first.
+    pub(crate) fn same_points(&self, content: &Content) -> Result<Vec<(Memory, Likeness)>> {
+        let mut alike = Vec::new();
+        for found in self.ranked(&Search { kinds: CLAIMS, ..Search::alike(&content.text, 8) })? {
+            let known = found.memory;
+            let likeness = reading::likeness(&content.text, &known.text);
+            let is_comparable = known.verdict.is_none() && known.paths == content.paths;
+            if likeness != Likeness::Different && is_comparable && !known.is_expired(self.now()) {
+                alike.push((known, likeness));
+            }
+        }
+        alike.sort_by_cached_key(|(known, _)| known.tier());
+        Ok(alike)
+    }
+
     /// The live memories that `memory` was written against, and still stands against.
     pub fn contradicted_by(&self, memory: &Memory) -> Result<Vec<Memory>> {
         let named = memory.contradicts.iter().map(|id| self.find(id)).collect::<Result<Vec<_>>>()?;
@@ -52,6 +67,7 @@ impl Store {
     pub fn contradiction_of(&self, memory: &Memory) -> Result<Option<Memory>> {
         let prevails = |newer: &Memory| {
             still_contradicts(newer, memory)
+                && newer.is_in_force(self.now())
                 && !memory.outranks(newer)
                 && (newer.branch == memory.branch || !self.is_unmerged(newer))
         };

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::id::Id;
 use crate::memory::Memory;
 use crate::shelf::keys::Key;
+use crate::tier::Tier;
 use crate::time::DAY;
 use crate::workspace::{self, Staleness};
 
@@ -17,7 +18,10 @@ const UNUSED_DAYS: i64 = 180;
 /// Why a memory awaits the user.
 #[derive(Debug, Clone)]
 pub enum Question {
+    /// Raw words that are injected as they are.
     Caught,
+    /// Raw words that are not injected until they are confirmed.
+    Candidate,
     /// A correction that the user has had to repeat.
     SuggestedRule,
     Conflict,
@@ -37,6 +41,7 @@ impl std::fmt::Display for Question {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Caught => write!(formatter, "caught from your words"),
+            Self::Candidate => write!(formatter, "caught from your words; not injected unless you confirm it"),
             Self::SuggestedRule => write!(formatter, "you have had to repeat this; it could be a rule"),
             Self::Conflict => write!(formatter, "it was edited in two places at once"),
             Self::Contradicts(older) => write!(formatter, "it seems to replace {}: {}", older.id, older.sentence()),
@@ -76,6 +81,7 @@ impl Store {
                 Some(older) => Question::Contradicts(Box::new(older)),
                 None if !memory.is_unreviewed() => continue,
                 None if memory.repeats > 0 && !memory.kind.is_standing() => Question::SuggestedRule,
+                None if memory.tier() == Tier::Candidate => Question::Candidate,
                 None => Question::Caught,
             };
             questions.push((memory, question));

@@ -94,7 +94,7 @@ impl Story {
         let words = |text: &str| scrub(text, WORDS_BYTES.min(max_bytes / 4));
         let line = |event: &Event| match &event.what {
             Happening::Prompt { text } if !text.is_empty() => Some((false, json!({ "user": words(text) }))),
-            Happening::Reply { text } if !text.is_empty() => Some((false, json!({ "agent": words(text) }))),
+            Happening::Reply { text, .. } if !text.is_empty() => Some((false, json!({ "agent": words(text) }))),
             Happening::Feedback { text, call } => {
                 Some((false, json!({ "user": words(text), "rejecting": words(call) })))
             }

@@ -11,41 +11,10 @@ use crate::action::{Action, Effects};
 use crate::checks::Judgement;
 use crate::content::Kind;
 use crate::memory::Memory;
+use crate::reading::wanted_and_unwanted;
 use crate::text::{one_line, shorten};
 
 const EVIDENCE_BYTES: usize = 160;
-/// Words after which a clause names what must not happen.
-const NEGATIONS: &[&str] = &[
-    "never",
-    "don't",
-    "don’t",
-    "dont",
-    "not",
-    "no",
-    "avoid",
-    "stop",
-    "without",
-    "instead",
-    "rather",
-    "nie",
-    "nicht",
-    "kein",
-    "keine",
-    "jamais",
-    "pas",
-    "nunca",
-    "mai",
-    "non",
-    "não",
-    "niet",
-    "nooit",
-    "nigdy",
-    "не",
-    "никогда",
-    "đừng",
-    "không",
-];
-const UNSPACED_NEGATIONS: &[&str] = &["不要", "不用", "不能", "别", "禁止", "ないで", "ではなく", "지 마"];
 
 /// One thing that the agent did.
 pub struct Deed {
@@ -79,22 +48,6 @@ impl Finding {
     fn new(verdict: Outcome, evidence: &str, weak: bool) -> Self {
         Self { verdict, evidence: shorten(&one_line(evidence), EVIDENCE_BYTES).into(), weak }
     }
-}
-
-/// Splits text into what it asks for and what it warns against.
-fn wanted_and_unwanted(text: &str) -> (String, String) {
-    let (mut wanted, mut unwanted) = (String::new(), String::new());
-    for clause in text.split([',', ';', '\n', '，', '。', '、']).flat_map(|part| part.split(". ")) {
-        let mut is_negated = UNSPACED_NEGATIONS.iter().any(|negation| clause.contains(negation));
-        for word in clause.split_whitespace() {
-            if NEGATIONS.contains(&word.to_lowercase().as_str()) {
-                is_negated = true;
-            } else {
-                if is_negated { &mut unwanted } else { &mut wanted }.extend([word, " "]);
-            }
-        }
-    }
-    (wanted, unwanted)
 }
 
 /// What `text` puts in backticks: the very thing to do, or not to.

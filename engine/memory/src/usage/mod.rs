@@ -41,6 +41,7 @@ named! {
         Prompt = "prompt",
         File = "file",
         Error = "error",
+        Call = "call",
         Guard = "guard",
         User = "user",
     }
@@ -141,6 +142,14 @@ struct Tally {
     until: Time,
     #[serde(flatten)]
     counts: Counts,
+}
+
+/// Whether a record has a violation that rests on more than words in common.
+pub fn shows_violation(record: &Record) -> bool {
+    // Nearly every showing has another verdict, and need not be parsed.
+    record.kind == Type::Showing
+        && record.line().contains(r#""verdict":"violated""#)
+        && record.body().is_some_and(|it: Showing| it.verdict == Outcome::Violated && !it.weak)
 }
 
 /// The tally that stands for each home, with its record's id.

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use sayonce_memory::content::{Content, Kind};
-use sayonce_memory::reading::{self, Sort};
+use sayonce_memory::reading::{Setting, Sort, Utterance};
 use sayonce_memory::store::import::Row;
 use sayonce_memory::time::Time;
 
@@ -128,7 +128,7 @@ fn is_order(text: &str) -> bool {
     let mut openings = first.split_inclusive(['.', ':', ';', ',']).filter_map(|clause| words(clause).next());
     openings.any(|word| ORDERS.contains(&word.as_str()))
         || words(first).any(|word| word == "must" || word == "should")
-        || reading::correction(text, false).is_some_and(|caught| caught.sort != Sort::Contextual)
+        || Utterance::read(text).correction(Setting::Opening).is_some_and(|caught| caught.sort != Sort::Contextual)
 }
 
 fn content(mut piece: Piece, kind: Option<Kind>, role: &Role, common: &Content) -> Content {

@@ -8,11 +8,17 @@ use sayonce_memory::workspace::{FileState, Workspace};
 pub struct Past {
     files: Option<Rc<dyn Workspace>>,
     branch: RefCell<Option<String>>,
+    worktree: RefCell<Option<String>>,
 }
 
 impl Past {
     pub fn new(files: Option<Rc<dyn Workspace>>) -> Self {
-        Self { files, branch: RefCell::default() }
+        Self { files, branch: RefCell::default(), worktree: RefCell::default() }
+    }
+
+    pub fn begin_in(&self, root: &str) {
+        self.worktree.replace(Some(crate::paths::name(root).to_owned()));
+        self.branch.take();
     }
 
     /// Clients write nothing, or `HEAD`, where there is no branch.
@@ -24,6 +30,10 @@ impl Past {
 impl Workspace for Past {
     fn file(&self, path: &str) -> FileState {
         self.files.as_ref().map_or(FileState::Unread, |files| files.file(path))
+    }
+
+    fn worktree(&self) -> Option<String> {
+        self.worktree.borrow().clone()
     }
 
     fn branch(&self) -> Option<String> {

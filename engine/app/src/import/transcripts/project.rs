@@ -23,7 +23,7 @@ use super::{Dialect, Recording, Transcript};
 use crate::app::App;
 use crate::import::Run;
 use crate::paths::is_absolute;
-use crate::project::Project;
+use crate::project::{Checkout, Project};
 
 /// A long session is stored in steps, which bounds what is held in memory.
 const TURNS_PER_SAVE: usize = 200;
@@ -164,7 +164,7 @@ impl Stage<'_> {
             clock: Time(modified),
             turns: 0,
         };
-        self.past.switch_to("");
+        self.past.begin_in(&Checkout::around(self.app.host(), &of.route.folder).root);
         each_moment::<D>(run, main, |run, moment, offset| {
             progress.show(run, offset);
             while let Some(event) = others.next_if(|event| event.at < moment.at) {
@@ -199,8 +199,12 @@ impl Stage<'_> {
         }
         for what in happenings {
             let was_heard = speaker.is_some() || users_words(&what).is_some_and(|it| playing.heard_live.contains(it));
-            let observe = if was_heard { Learner::observe_again } else { Learner::observe };
-            observe(&mut playing.learner, &Event { at: playing.clock, what });
+            let event = Event { at: playing.clock, what };
+            if was_heard {
+                playing.learner.observe_again(&event);
+            } else {
+                self.replay.observe(&mut playing.learner, event)?;
+            }
         }
         if matches!(moment.what, What::Reply(_)) {
             playing.turns += 1;
@@ -212,12 +216,8 @@ impl Stage<'_> {
     }
 
     fn save(&self, run: &mut Run, playing: &mut Playing) -> Result<()> {
-        let learned = self.replay.save(&mut playing.learner)?;
-        let caught = learned.catches.iter().map(|catch| (catch.memory.kind, catch.is_new));
-        for (kind, is_new) in caught.chain(learned.notes.iter().map(|(_, kind, is_new)| (*kind, *is_new))) {
-            if is_new {
-                run.tally.add(kind, &self.app.project.checkout.root, 1);
-            }
+        for learned in self.replay.save(&mut playing.learner)?.iter().filter(|learned| learned.is_new) {
+            run.tally.add(learned.kind, &self.app.project.checkout.root, 1);
         }
         Ok(())
     }

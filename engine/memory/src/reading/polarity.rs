@@ -1,0 +1,30 @@
+//! Tells what a statement asks for from what it warns against.
+
+/// Words after which a clause names what must not happen.
+const NEGATIONS: &str = "never don't dont not no avoid stop without instead rather shouldn't mustn't can't cannot \
+    doesn't nie nicht kein keine jamais pas nunca mai non não niet nooit nigdy не никогда đừng không";
+const UNSPACED_NEGATIONS: &[&str] = &["不要", "不用", "不能", "别", "禁止", "ないで", "ではなく", "지 마"];
+
+fn is_negation(word: &str) -> bool {
+    let word = word.to_lowercase().replace('’', "'");
+    NEGATIONS.split(' ').any(|negation| negation == word)
+}
+
+/// Splits text into what it asks for and what it warns against.
+pub fn wanted_and_unwanted(text: &str) -> (String, String) {
+    let mut wanted = String::new();
+    let mut unwanted = String::new();
+    for clause in text.split([',', ';', '\n', '，', '。', '、']).flat_map(|part| part.split(". ")) {
+        let mut is_negated = UNSPACED_NEGATIONS.iter().any(|negation| clause.contains(negation));
+        for word in clause.split_whitespace() {
+            if is_negation(word) {
+                is_negated = true;
+            } else if is_negated {
+                unwanted.extend([word, " "]);
+            } else {
+                wanted.extend([word, " "]);
+            }
+        }
+    }
+    (wanted, unwanted)
+}
