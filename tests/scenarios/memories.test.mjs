@@ -15,7 +15,7 @@ scenario("a memory keeps what it was given", (box) => {
   assert.match(id, /^[0-9a-z]{12}$/);
   assert.match(time, /^\d{4}-\d\d-\d\dT[\d:.]+Z$/);
   const [text, reason, files] = ["Prices are kept in cents", "floats lost money", ["src/price.ts"]];
-  assert.deepEqual(rest, { kind: "decision", text, scope: "project", origin: "user", reason, files });
+  assert.deepEqual(rest, { kind: "decision", text, scope: "project", origin: "user", reason, files, tier: "advice" });
   assert.deepEqual(JSON.parse(box.run("export")), { id, time, ...rest });
   assert.match(box.run("show", id), /floats lost money/);
 });

@@ -51,14 +51,15 @@ pub fn content(content: &Content) -> Value {
     public_part(content)
 }
 
-/// What was stored, and nothing that follows from it, so that an import makes the same memory.
+/// What was stored and its tier, without a derived check, so that an import makes the same memory.
 pub fn stored(memory: &Memory) -> Value {
-    public_part(memory)
+    let mut view = public_part(memory);
+    view["tier"] = memory.tier().name().into();
+    view
 }
 
 pub fn memory(memory: &Memory) -> Value {
     let mut view = stored(memory);
-    view["tier"] = memory.tier().name().into();
     if let Some(check) = memory.effective_check() {
         view["check"] = check.to_string().into();
         view["guard"] = memory.effective_guard().name().into();

@@ -30,6 +30,9 @@ const IRREGULAR_DEEDS: &str = "made wrote rewrote built rebuilt split set";
 pub struct Turn {
     pub request: String,
     pub reply: String,
+    /// The agent has ended it, with words or without.
+    #[serde(default)]
+    pub has_ended: bool,
     pub time: Time,
     /// The request was set apart from a correction, so it is new work however short it is.
     #[serde(default)]
@@ -113,7 +116,10 @@ fn headline(request: &str) -> String {
 
 /// A sentence in which the agent says what it did: "I added…", "Renamed…".
 fn deed_in(reply: &str) -> Option<String> {
-    sentences(reply).into_iter().take(2).find_map(|sentence| {
+    // An item of a list is one detail, or a part of the problem.
+    let is_item = |line: &&str| line.trim_start().starts_with(|c: char| "-*".contains(c) || c.is_ascii_digit());
+    let prose: Vec<_> = reply.lines().take_while(|line| !is_item(line)).collect();
+    sentences(&prose.join("\n")).into_iter().take(2).find_map(|sentence| {
         let deed = ["I've ", "I have ", "I "].iter().find_map(|it| sentence.strip_prefix(it)).unwrap_or(&sentence);
         let (verb, object) = deed.split_once(' ')?;
         let is_past = verb.ends_with("ed") || is_listed(IRREGULAR_DEEDS, &verb.to_lowercase());
@@ -230,6 +236,7 @@ impl Work {
         if turn.has_run || turn.files.keys().any(|file| !edits::is_prose(file)) {
             self.whole.last_run = turn.last_run.clone();
         }
+        self.whole.has_ended = turn.has_ended;
         self.whole.commit = self.whole.commit.take().or(turn.commit.clone());
         if turn.is_meaningful() {
             self.exchanges.push((turn.request, turn.reply));
@@ -277,8 +284,8 @@ impl Work {
         // Last, since a pointer gives the last fact as where the work stands.
         if let Some((run, passed)) = last_run {
             facts.push(format!("The last run, `{run}`, {}.", if *passed { "passed" } else { "failed" }));
-        } else if self.exchanges.last().is_some_and(|(_, reply)| reply.is_empty()) {
-            facts.push("The turn ended without a reply, so the work may be unfinished.".to_owned());
+        } else if !self.whole.has_ended {
+            facts.push("The turn had not ended, so the work may be unfinished.".to_owned());
         }
         let asked = self.exchanges.iter().map(|(request, _)| headline(request)).filter(|it| Some(it) != title.as_ref());
         let mut asked: Vec<_> = asked.filter(|it| !reading::is_chatter(it)).map(|it| format!("\"{it}\"")).collect();

@@ -149,6 +149,7 @@ impl Learner {
             Happening::Reply { text, asks } => {
                 self.setting = if *asks { Setting::AfterQuestion } else { Setting::AfterWork };
                 self.turn.reply = text.clone();
+                self.turn.has_ended = true;
                 self.turn.time = event.at;
                 self.close_turn();
             }

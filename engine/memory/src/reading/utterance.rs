@@ -11,7 +11,8 @@ const FAULT_CUES: &[Cue] = &[Cue::Rebuke, Cue::Convention, Cue::Prohibition, Cue
 const MIN_SUBSTANCE: usize = 3;
 /// Raw words are put before the agent as they are, so they must be as short as a rule is.
 const MAX_RULE_BYTES: usize = 400;
-const MAX_REPEAT_BYTES: usize = 200;
+/// Nobody types more than this twice. It was sent again, with its task.
+const MAX_REPEAT_BYTES: usize = 130;
 const MAX_MIDDLE_SENTENCES: usize = 4;
 const MAX_QUOTE_BYTES: usize = 600;
 
@@ -90,7 +91,8 @@ impl<'a> Utterance<'a> {
         let names_work = |it: &&Sentence| {
             let leans_on_context = it.has(Cue::Referring) || it.has(Cue::Narrow) || it.text.ends_with([':', '：']);
             let is_order = it.has(Cue::Task) || (it.has(Cue::Order) && !it.has(Cue::Inquiry));
-            is_order && !leans_on_context && !it.is_asked() && sayonce_search::terms(it.text).len() >= 2
+            let is_wish = it.text.split(' ').next().is_some_and(|word| ["i", "we"].contains(&&*word.to_lowercase()));
+            is_order && !is_wish && !leans_on_context && !it.is_asked() && sayonce_search::terms(it.text).len() >= 2
         };
         self.sentences.iter().find(names_work).map(|it| it.text)
     }

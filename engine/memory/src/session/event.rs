@@ -128,6 +128,10 @@ impl Failure {
 impl Ending {
     /// `has_failed` is what the client says of the whole call.
     pub fn of(effects: &Effects, output: &str, has_failed: bool) -> Self {
+        // The client did not run the command at all.
+        if output.starts_with("<tool_use_error>") {
+            return Self::Untold;
+        }
         // `pytest | grep FAILED` fails when the tests pass.
         let is_run = || matches!(effects.activity(), Activity::Test | Activity::Build);
         let goes_by_output = effects.hides_exit_code() && (!has_failed || is_run());
