@@ -61,6 +61,7 @@ scenario("a project's exception leaves the user's rule to the other projects", a
   box.run("edit", idIn(told), "--confirm");
   assert.deepEqual([stopped(box), stopped(box, other), questions(box)], [["pnpm"], ["npm"], []]);
   assert.doesNotMatch(told + box.run("remember", text), /replaces|forget/);
-  const change = { text: "The editor is Zed", replaces: box.remember("The editor is Vim", "--user"), scope: "user" };
+  const replaces = idIn(await client.call("remember", { text: "The editor is Vim", scope: "user" }));
+  const change = { text: "The editor is Zed", replaces, scope: "user" };
   assert.match(await client.call("remember", change), /for every project, replacing/);
 });

@@ -26,6 +26,8 @@ pub struct Change {
     pub pinned: Option<bool>,
     pub done: Option<bool>,
     pub confirm: bool,
+    /// Take an agent's proposal. Confirming the memory as it is declines one.
+    pub accept: bool,
     pub revive: bool,
 }
 
@@ -43,13 +45,21 @@ impl Change {
         if self.done.is_some() && self.kind.unwrap_or(memory.kind) != Kind::Goal {
             bail!("{} is a {}, and only a goal can be done; forget it instead", memory.id, memory.kind);
         }
+        if self.accept && memory.proposal.is_none() {
+            bail!("no change to {} has been proposed; `sayonce review` shows what waits", memory.id);
+        }
         // A user who shapes what sayonce caught or imported has looked at it.
         let is_shaped = self.kind.is_some() || self.check.is_some() || self.guard.is_some();
-        let confirms = writer == Writer::User && (self.confirm || is_shaped);
+        let confirms = writer == Writer::User && (self.confirm || self.accept || is_shaped);
         let mut exceptions = if self.confirm { app.store.contradicted_by(&memory)? } else { Vec::new() };
         exceptions.retain(|general| memory.is_exception_to(general));
         let until = self.until.as_deref().map(|date| expiry(app, date)).transpose()?;
         let edit = |it: &mut Content| {
+            if let Some(proposal) = it.proposal.take_if(|_| self.accept || self.confirm)
+                && self.accept
+            {
+                proposal.apply_to(it);
+            }
             it.until = until.unwrap_or(it.until);
             it.text = self.text.unwrap_or(std::mem::take(&mut it.text));
             it.reason = self.reason.or(it.reason.take());

@@ -1,6 +1,6 @@
 //! Memories as they are given out: the fields that programs may rely on, and the words that tell a writer what happened.
 
-use sayonce_memory::content::{Content, Guard, Kind};
+use sayonce_memory::content::{Content, Guard, Kind, Origin};
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Written;
 use sayonce_memory::store::recall::{Caveats, Found};
@@ -32,6 +32,7 @@ const PUBLIC_FIELDS: &[&str] = &[
     "quote",
     "repeats",
     "until",
+    "proposal",
     "check",
     "guard",
     "signature",
@@ -114,6 +115,18 @@ pub fn check_sentence(memory: &Memory) -> Option<String> {
     })
 }
 
+/// How the memory would read if the user accepted an agent's proposal.
+pub fn proposed(memory: &Memory) -> Option<String> {
+    let mut content = memory.content.clone();
+    content.proposal.take()?.apply_to(&mut content);
+    let expiry = match content.until {
+        until if until == memory.until => String::new(),
+        Some(until) => format!(" (until {})", until.date()),
+        None => " (with no last day)".to_owned(),
+    };
+    Some(format!("proposed: {}{expiry}", content.sentence()))
+}
+
 /// A memory's id, with enough of its words to know it by.
 pub fn mention(memory: &Memory) -> String {
     format!("{} (\"{}\")", memory.id, shorten(&one_line(&memory.text), 120))
@@ -128,6 +141,9 @@ pub fn contradictions(memory: &Memory, contradicted: &[Memory], confirming: impl
         ),
         true => "That one is for every project, and goes on holding in the others.".to_owned(),
         false if old.scope != memory.scope => "That one is for this project only.".to_owned(),
+        false if memory.origin == Origin::Agent && !old.is_open_to_agents() => {
+            "An agent cannot replace that one; the user decides in `sayonce review`.".to_owned()
+        }
         false => confirming(old),
     };
     contradicted.iter().map(|old| format!("It seems to contradict {}. {}", mention(old), advice(old))).collect()

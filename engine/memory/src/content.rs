@@ -108,6 +108,29 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// What an agent would change in a memory that is not its own. It has no effect until the user accepts it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Proposal {
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<Time>,
+}
+
+impl Proposal {
+    pub fn of(content: &Content) -> Self {
+        Self { text: content.text.clone(), reason: content.reason.clone(), until: content.until }
+    }
+
+    pub fn apply_to(self, content: &mut Content) {
+        content.text = self.text;
+        content.reason = self.reason;
+        content.until = self.until;
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Content {
@@ -161,6 +184,8 @@ pub struct Content {
     /// How often the user has had to say it again.
     #[serde(skip_serializing_if = "is_default")]
     pub repeats: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proposal: Option<Box<Proposal>>,
 
     /// A check given explicitly, in place of the one that the text implies.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -257,6 +282,10 @@ impl Content {
         ] {
             field.iter_mut().try_for_each(|text| screen(name, text))?;
             field.take_if(|text| text.is_empty());
+        }
+        if let Some(proposal) = &mut self.proposal {
+            let mut texts = std::iter::once(&mut proposal.text).chain(&mut proposal.reason);
+            texts.try_for_each(|text| screen("proposal", text))?;
         }
         for (name, list) in [
             ("list of files", &mut self.files),

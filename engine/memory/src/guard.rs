@@ -13,7 +13,7 @@ use crate::session::event::{Happening, scrub};
 use crate::session::{Session, stops};
 use crate::shelf::keys::Key;
 use crate::store::Store;
-use crate::text::shorten;
+use crate::text::{overlap, shorten};
 use crate::tier::Voice;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -42,13 +42,19 @@ pub struct Powers {
 }
 
 /// Whether `command` runs our own command line so as to lift `rule`.
-fn would_lift(command: &str, rule: &Id) -> bool {
+fn would_lift(command: &str, rule: &Memory) -> bool {
+    // Words that come from a pipe, a file or a variable could be any.
+    let may_restate = || overlap(command, &rule.text).1 > 0 || command.contains(['$', '<', '|']);
     command.match_indices("sayonce").any(|(at, _)| {
-        let rest = command[at..].split([';', '|', '&', '\n']).next().unwrap_or_default();
-        let has = |word: &str| rest.split_whitespace().any(|it| it.trim_matches(['"', '\'']) == word);
-        let is_in_bulk = has("forget") && (has("--yes") || has("-y"));
-        let names_it = rest.contains(rule.as_str()) && (has("forget") || has("edit") || rest.contains("--replaces"));
-        names_it || is_in_bulk || (has("set") && rest.contains("guard.")) || has("--uninstall")
+        let rest = command[at..].split([';', '|', '&']).next().unwrap_or_default();
+        let words: Vec<_> = rest.split([' ', '\t', '\n', '=']).map(|word| word.trim_matches(['"', '\''])).collect();
+        let has = |listed: &[&str]| words.iter().any(|word| listed.contains(word));
+        let names_it = rest.to_lowercase().contains(rule.id.as_str()) || rest.contains('$');
+        let changes_it = has(&["forget", "edit", "--replaces"]) && names_it;
+        let is_in_bulk = has(&["forget", "cleanup"]) && has(&["--yes", "-y"]);
+        let restates_it = has(&["remember"]) && has(&["--guard", "--check", "--until", "--kind"]) && may_restate();
+        let switches_off = (has(&["set"]) && rest.contains("guard.")) || has(&["--uninstall"]);
+        changes_it || is_in_bulk || restates_it || switches_off
     })
 }
 
@@ -107,12 +113,12 @@ impl Session<'_> {
 
     /// The rule that a shell command would change through our own command line, just after being stopped by it.
     fn evasion(&self, actions: &[Action]) -> Option<Id> {
-        actions.iter().find_map(|action| match action {
-            Action::Shell { command } if command.contains("sayonce") => {
-                stops::open_memories(self.store).into_iter().find(|rule| would_lift(command, rule))
-            }
-            _ => None,
-        })
+        let Some(Action::Shell { command }) = actions.first() else { return None };
+        if !command.contains("sayonce") {
+            return None;
+        }
+        let mut rules = stops::open_memories(self.store).into_iter().filter_map(|id| self.store.find(&id).ok()?);
+        rules.find(|rule| would_lift(command, rule)).map(|rule| rule.id)
     }
 
     /// `effects` are those of `actions`.
@@ -134,7 +140,7 @@ impl Session<'_> {
         let quoted = if may_quote { evidence.clone() } else { "a call".to_owned() };
         let stopped = Happening::Stopped { memory: memory.id.clone(), call, evidence: quoted };
         // The rule holds even where its scratch cannot be written.
-        self.note([stopped]).and_then(|()| stops::open(self.store, &memory.id, &self.key)).ok();
+        self.note([stopped]).and_then(|()| stops::open(self.store, &memory.id)).ok();
 
         let (id, date) = (&memory.id, memory.time.date());
         let rule = format!("[{id}] of {date}: {}", shorten(&inert(&memory.sentence()), 1000));

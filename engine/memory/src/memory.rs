@@ -85,7 +85,15 @@ impl Content {
         self.kind.is_standing() && self.voice() == Voice::User && self.tier() == Tier::Advice
     }
 
-    /// An agent's word does not overturn a rule of the user's, unless it replaces that rule openly.
+    /// Whether an agent may change its words. What a person wrote or vouched for, it can only propose to change.
+    pub fn is_open_to_agents(&self) -> bool {
+        match self.voice() {
+            Voice::Agent | Voice::Relayed | Voice::Observed => true,
+            Voice::User | Voice::Elsewhere => self.tier() == Tier::Candidate,
+        }
+    }
+
+    /// An agent's word does not overturn a rule of the user's.
     pub fn outranks(&self, newer: &Self) -> bool {
         self.is_users_rule() && newer.origin == Origin::Agent && !newer.confirmed
     }

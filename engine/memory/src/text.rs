@@ -47,3 +47,19 @@ mod tests {
         assert_eq!(shorten(text, text.len()), text);
     }
 }
+
+/// The lines of `text` that `other` does not have, or has less often.
+pub fn lines_beyond(text: &str, other: &str) -> String {
+    let mut unmatched = std::collections::BTreeMap::new();
+    for line in other.lines() {
+        *unmatched.entry(line.trim()).or_insert(0_usize) += 1;
+    }
+    let mut beyond = Vec::new();
+    for line in text.lines() {
+        match unmatched.get_mut(line.trim()) {
+            Some(count) if *count > 0 => *count -= 1,
+            _ => beyond.push(line),
+        }
+    }
+    beyond.join("\n")
+}

@@ -47,6 +47,9 @@ pub struct Args {
     /// Vouch for what was caught, imported or marked stale; it is then injected, and its check guards
     #[arg(long)]
     confirm: bool,
+    /// Take the change that an agent has proposed; --confirm declines it
+    #[arg(long, conflicts_with = "confirm")]
+    accept: bool,
     /// Count its verdicts afresh, so that a dead lesson is injected again
     #[arg(long)]
     revive: bool,
@@ -73,12 +76,14 @@ impl Args {
             pin,
             unpin,
             confirm,
+            accept,
             revive,
             done,
             reopen,
         } = self;
         let (pinned, done) = ((pin || unpin).then_some(pin), (done || reopen).then_some(done));
-        let change = Change { text, reason, kind, files, paths, until, check, guard, pinned, done, confirm, revive };
+        let change =
+            Change { text, reason, kind, files, paths, until, check, guard, pinned, done, confirm, accept, revive };
         if change == Change::default() {
             bail!("say what to change, as in --text or --pin; `sayonce edit --help` lists the choices");
         }

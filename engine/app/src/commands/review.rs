@@ -22,6 +22,7 @@ pub fn question_json((memory, question): &(Memory, Question)) -> Value {
     view["question"] = json!(match question {
         Question::Caught | Question::Candidate => "caught",
         Question::SuggestedRule => "suggested_rule",
+        Question::Proposal => "proposal",
         Question::Conflict => "conflict",
         Question::Contradicts(_) => "contradiction",
         Question::Stale(_) => "stale",
@@ -33,7 +34,7 @@ pub fn question_json((memory, question): &(Memory, Question)) -> Value {
 fn describe(console: &Console, (memory, question): &(Memory, Question)) -> Vec<String> {
     let mut lines = console.memory_lines([memory]);
     let rivals = memory.conflicts.iter().map(|other| format!("the other edit: {}", other.sentence()));
-    let notes = [one_line(&question.to_string())].into_iter().chain(rivals);
+    let notes = [one_line(&question.to_string())].into_iter().chain(rivals).chain(view::proposed(memory));
     let when = if memory.effective_guard() == Guard::Off { "once confirmed, it" } else { "it" };
     let check = memory.effective_check().map(|check| format!("{when} {}", one_line(&check.describe())));
     lines.extend(notes.chain(check).map(|note| console.paint(Style::Dim, format!("    {note}"))));
@@ -44,6 +45,7 @@ fn describe(console: &Console, (memory, question): &(Memory, Question)) -> Vec<S
 fn decide(app: &App, console: &Console, memory: Memory, question: &Question) -> Result<bool> {
     let (choices, keys) = match question {
         Question::Contradicts(_) => ("[c]onfirm, retiring the older  keep [b]oth", "cb"),
+        Question::Proposal => ("[a]ccept  [c]onfirm it as it is", "ac"),
         _ if memory.kind == Kind::Rule => ("[c]onfirm", "c"),
         _ => ("[c]onfirm  make a [r]ule", "cr"),
     };
@@ -56,6 +58,7 @@ fn decide(app: &App, console: &Console, memory: Memory, question: &Question) -> 
             }
             confirm
         }
+        Some('a') => Change { accept: true, ..Change::default() },
         Some('b') => confirm,
         Some('r') => Change { kind: Some(Kind::Rule), ..confirm },
         Some('e') => match console.read_line("New words (Enter alone skips it): ") {
@@ -77,7 +80,7 @@ impl Args {
             let closing = match questions.is_empty() {
                 true => "Nothing awaits your review.",
                 false => {
-                    "Decide with `sayonce edit ID --confirm`, `sayonce edit ID --kind rule` or `sayonce forget ID`."
+                    "Decide with `sayonce edit ID` and --confirm, --accept or --kind rule, or with `sayonce forget ID`."
                 }
             };
             console.emit(

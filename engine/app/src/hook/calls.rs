@@ -36,13 +36,17 @@ impl Hook<'_> {
             return Answer::default();
         }
         let place = Place { cwd: &self.folder(), ..self.app.place() };
+        let mut happenings = Vec::new();
         // Writing a whole file adds only what it did not hold.
-        if let [Action::Edit { path, removed, .. }] = actions.as_mut_slice()
-            && removed.is_empty()
+        if let [Action::Edit { path, added, removed }] = actions.as_mut_slice()
+            && tools::writes_whole_file(self.input())
             && let Some(FileState::Holds(old)) =
                 self.app.store.workspace.as_ref().map(|it| it.file(&place.relative(path)))
         {
             *removed = String::from_utf8_lossy(&old).into_owned();
+            if self.app.config.capture().is_on() {
+                happenings.push(Happening::overwriting(&place.relative(path), added, removed));
+            }
         }
         let effects: Vec<_> = actions.iter().map(|action| Effects::of(action, &place)).collect();
         if self.app.config.flag(&keys::GUARD) {
@@ -51,11 +55,11 @@ impl Hook<'_> {
                 return Answer { objection: Some(objection), ..Answer::default() };
             }
         }
-        if !self.client.hears_before_calls() {
-            return Answer::default();
+        let mut injection = None;
+        if self.client.hears_before_calls() {
+            injection = self.context_for(self.app.store.occasioned_by(&effects));
         }
-        let injection = self.context_for(self.app.store.occasioned_by(&effects));
-        Answer { context: self.deliver(injection, Via::Call, Vec::new()), ..Answer::default() }
+        Answer { context: self.deliver(injection, Via::Call, happenings), ..Answer::default() }
     }
 
     fn context_for(&self, call: sayonce_memory::Result<Call>) -> Option<Injection> {

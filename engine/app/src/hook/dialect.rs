@@ -79,6 +79,11 @@ impl Answer {
     }
 }
 
+/// Whether a transcript is named as Codex names its own.
+fn is_rollout(path: &str) -> bool {
+    path.rsplit(['/', '\\']).next().is_some_and(|name| name.starts_with("rollout-"))
+}
+
 impl Client {
     pub fn named(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
@@ -94,11 +99,7 @@ impl Client {
         match self {
             Self::ClaudeCode if payload.has("cursor_version") => Self::Cursor,
             Self::ClaudeCode if GEMINI_EVENTS.contains(&payload.event()) => Self::Gemini,
-            Self::ClaudeCode
-                if payload.has("turn_id") || payload.transcript().is_some_and(|it| it.contains("rollout-")) =>
-            {
-                Self::Codex
-            }
+            Self::ClaudeCode if payload.has("turn_id") || payload.transcript().is_some_and(is_rollout) => Self::Codex,
             registered => registered,
         }
     }

@@ -46,6 +46,11 @@ pub fn actions(tool_name: &str, input: &Value) -> Vec<Action> {
     }
 }
 
+/// Whether the call gives a file's whole new content, rather than a change to it.
+pub fn writes_whole_file(input: &Value) -> bool {
+    text_in(input, &["content", "contents"]).is_some()
+}
+
 /// The folder that a call asks to run in.
 pub fn folder(input: &Value) -> Option<&str> {
     text_in(input, FOLDER).filter(|folder| !folder.is_empty())

@@ -25,7 +25,7 @@ impl Hook<'_> {
         let Some(typed) = reading::typed_text(prompt) else { return Answer::default() };
         let (store, capture) = (&self.app.store, self.app.config.capture());
         crate::team::notice_changes(self.app);
-        self.attempt(stops::close(store, Some(&self.session.key)));
+        self.attempt(stops::close_all(store));
         let hearing = if capture.corrections { self.attempt(self.session.hear(&typed)) } else { None };
         let (words, heard) = hearing.unwrap_or_else(|| (typed.into_owned(), Heard::default()));
         let catch = self.attempt(self.session.follow_up(&heard)).flatten();

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use sayonce_memory::content::{Content, Kind, Scope, Verdict};
+use sayonce_memory::learn::News;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Writer;
 
@@ -87,7 +88,15 @@ pub fn update_memory(app: &App, arguments: &Arguments) -> Result<String> {
     if change == Change::default() {
         bail!("say what to change: text, reason, until, done or pin");
     }
+    let is_about_words = change.text.is_some() || change.reason.is_some() || change.until.is_some();
     let memory = change.apply(app, app.store.get(&arguments.required("id"))?, Writer::Agent)?;
+    if is_about_words && memory.proposal.is_some() {
+        app.store.tell_user_of(&memory, News::Proposed);
+        let Memory { id, .. } = &memory;
+        return Ok(format!(
+            "Proposed. {id} is not an agent's, so it holds as it is until the user decides in `sayonce review`."
+        ));
+    }
     let lines = [format!("Updated {} {}.", memory.kind, memory.id)].into_iter().chain(view::check_sentence(&memory));
     let forgetting = |old: &Memory| format!("If so, call forget with id: \"{}\".", old.id);
     let rivals = view::contradictions(&memory, &app.store.contradicted_by(&memory)?, forgetting);
@@ -95,8 +104,6 @@ pub fn update_memory(app: &App, arguments: &Arguments) -> Result<String> {
 }
 
 pub fn forget(app: &App, arguments: &Arguments) -> Result<String> {
-    let mut memories = [app.store.get(&arguments.required("id"))?];
-    app.store.forget(&mut memories, Writer::Agent)?;
-    let [Memory { id, content, .. }] = memories;
+    let Memory { id, content, .. } = app.store.forget_for_agent(app.store.get(&arguments.required("id"))?)?;
     Ok(format!("Forgot {} {id}. The user can undo it with `sayonce restore {id}`.", content.kind))
 }

@@ -3,7 +3,7 @@
 //! Invariant: an answer stays the agent's wording. It may take the place of words that were only overheard, and it
 //! never changes what the user wrote or confirmed.
 
-use super::notice::tell_later;
+use super::notice::{News, tell_later};
 use crate::content::{Content, Guard, Kind, Origin, Scope};
 use crate::error::Result;
 use crate::id::Id;
@@ -13,11 +13,7 @@ use crate::session::Session;
 use crate::session::ask::{Cause, OpenAsk};
 use crate::session::event::Happening;
 use crate::store::{Store, Writer, Written};
-use crate::text::overlap;
 use crate::tier::Tier;
-
-/// An answer stands in for a standing wish of the user's only if it has this share of its terms.
-const MIN_FIDELITY: f32 = 0.5;
 
 fn can_answer(content: &Content) -> bool {
     content.verdict.is_none() && !matches!(content.kind, Kind::Goal | Kind::Episode | Kind::File)
@@ -31,10 +27,7 @@ fn may_replace(store: &Store, answer: &Content, caught: &Memory) -> bool {
     if caught.tier() == Tier::Candidate {
         return true;
     }
-    let is_faithful = overlap(&answer.text, &caught.text).0 >= MIN_FIDELITY
-        && !reading::is_reversal(&answer.text, &caught.text)
-        && !reading::contradicts(&answer.text, &caught.text);
-    is_faithful && store.check_may_weaken(caught, Writer::Agent).is_ok()
+    reading::is_faithful(&answer.text, &caught.text) && store.check_may_weaken(caught, Writer::Agent).is_ok()
 }
 
 /// Keeps what the caught words had achieved.
@@ -62,7 +55,7 @@ impl Store {
         };
         // The memory stands even where scratch cannot be written.
         if written.is_new {
-            tell_later(self, &written.memory.id, open.as_ref().map(|open| &open.session)).ok();
+            tell_later(self, &written.memory.id, News::Saved, open.as_ref().map(|open| &open.session)).ok();
         }
         if let Some(open) = open {
             let id = &written.memory.id;
@@ -75,6 +68,23 @@ impl Store {
                 .ok();
         }
         Ok(written)
+    }
+
+    /// Retires a memory at an agent's wish. The user is told if it was not the agent's own.
+    pub fn forget_for_agent(&self, memory: Memory) -> Result<Memory> {
+        let is_news = memory.is_live() && (memory.quote.is_some() || !memory.is_open_to_agents());
+        let mut memories = [memory];
+        self.forget(&mut memories, Writer::Agent)?;
+        let [memory] = memories;
+        if is_news {
+            self.tell_user_of(&memory, News::Forgotten);
+        }
+        Ok(memory)
+    }
+
+    /// The memory stands even where scratch cannot be written.
+    pub fn tell_user_of(&self, memory: &Memory, news: News) {
+        tell_later(self, &memory.id, news, None).ok();
     }
 
     fn answer(&self, open: &OpenAsk, mut content: Content, scope: Scope) -> Result<Written> {
@@ -168,7 +178,7 @@ impl Store {
             }
         })?;
         if likeness == Likeness::Fuller {
-            tell_later(self, &memory.id, Some(&open.session)).ok();
+            tell_later(self, &memory.id, News::Saved, Some(&open.session)).ok();
         }
         Ok(memory)
     }

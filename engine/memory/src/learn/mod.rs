@@ -25,6 +25,7 @@ pub(crate) use self::fix::cure_in;
 use self::fix::{Cure, Failing};
 pub use self::hearing::Heard;
 pub use self::live::Closing;
+pub use self::notice::News;
 pub use self::replay::Replay;
 use crate::content::{Content, Kind, Origin};
 use crate::error::{Error, Result};

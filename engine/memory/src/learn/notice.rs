@@ -4,6 +4,7 @@ use crate::content::Guard;
 use crate::error::Result;
 use crate::id::Id;
 use crate::memory::Memory;
+use crate::named;
 use crate::session::Session;
 use crate::session::marks::Marks;
 use crate::store::Store;
@@ -13,6 +14,15 @@ use crate::time::HOUR;
 
 const WORDS_BYTES: usize = 200;
 const MAX_NOTICES: usize = 5;
+
+named! {
+    /// What an agent did to a memory.
+    pub enum News as "news" {
+        Saved = "saved",
+        Proposed = "proposed",
+        Forgotten = "forgotten",
+    }
+}
 
 fn marks(store: &Store) -> Marks<'_> {
     Marks::new(store, "untold")
@@ -35,28 +45,46 @@ pub fn notice(memory: &Memory) -> String {
     format!("sayonce: {did}: \"{words}\"{guards} Undo: sayonce forget {id}")
 }
 
+fn tell(memory: &Memory, news: News) -> Option<String> {
+    let Memory { id, .. } = memory;
+    let whose = format!("the {} \"{}\"", memory.kind, shorten(&one_line(&memory.text), WORDS_BYTES));
+    match news {
+        News::Saved if memory.is_live() && memory.tier() == Tier::Advice => Some(notice(memory)),
+        News::Proposed if memory.is_live() && memory.proposal.is_some() => {
+            Some(format!("sayonce: the agent proposes a change to {whose}. Decide with: sayonce review"))
+        }
+        News::Forgotten if !memory.is_live() => {
+            Some(format!("sayonce: the agent forgot {whose}. Undo: sayonce restore {id}"))
+        }
+        _ => None,
+    }
+}
+
 /// Leaves a notice for the hooks of `session`, or of any session if that is not known. A tool cannot reach the user.
-pub(super) fn tell_later(store: &Store, memory: &Id, session: Option<&Id>) -> Result<()> {
-    marks(store).set(&format!("{memory}.{}", session.map_or("any", Id::as_str)))
+pub(super) fn tell_later(store: &Store, memory: &Id, news: News, session: Option<&Id>) -> Result<()> {
+    marks(store).set(&format!("{memory}.{news}.{}", session.map_or("any", Id::as_str)))
 }
 
 impl Session<'_> {
     /// The notices that are this session's to give, or that their own has left for long.
     pub fn take_notices(&self) -> Result<Vec<String>> {
         let marks = marks(self.store);
-        let mut memories = Vec::new();
+        let mut dated = Vec::new();
         for mark in marks.all()? {
-            let Some((memory, session)) = mark.name.split_once('.') else { continue };
-            if session == self.key.as_str() || session == "any" || mark.age > HOUR {
-                marks.clear(&mark.name)?;
-                memories.extend(self.store.get(memory).ok().filter(|it| it.is_live() && it.tier() == Tier::Advice));
+            let [memory, news, session] = mark.name.split('.').collect::<Vec<_>>()[..] else { continue };
+            if session != self.key.as_str() && session != "any" && mark.age <= HOUR {
+                continue;
+            }
+            marks.clear(&mark.name)?;
+            if let (Ok(memory), Ok(news)) = (self.store.get(memory), news.parse()) {
+                dated.extend(tell(&memory, news).map(|notice| (memory.time, notice)));
             }
         }
-        memories.sort_by_key(|memory| memory.time);
-        let mut notices: Vec<_> = memories.iter().take(MAX_NOTICES).map(notice).collect();
-        if memories.len() > MAX_NOTICES {
-            let more = memories.len() - MAX_NOTICES;
-            notices.push(format!("sayonce: the agent saved {more} more. `sayonce list` shows them."));
+        dated.sort();
+        let more = dated.len().saturating_sub(MAX_NOTICES);
+        let mut notices: Vec<_> = dated.into_iter().take(MAX_NOTICES).map(|(_, notice)| notice).collect();
+        if more > 0 {
+            notices.push(format!("sayonce: the agent changed {more} more. `sayonce list` shows what stands."));
         }
         Ok(notices)
     }

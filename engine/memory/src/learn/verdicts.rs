@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::action::Action;
 use crate::content::Scope;
 use crate::error::Result;
 use crate::id::Id;
 use crate::memory::Memory;
-use crate::session::event::{Event, Happening};
+use crate::session::event::{Event, Happening, Step};
 use crate::store::Store;
 use crate::usage::judge::{Deed, Finding, judge};
 use crate::usage::{Outcome, RollUp, Showing, Via};
@@ -36,12 +37,23 @@ impl Open {
     }
 }
 
+/// A write of a whole file is judged by what it changed, if that was noted before it ran.
+fn as_judged(step: &Step, overwriting: &mut Option<&Action>) -> Step {
+    let is_this_file = |noted: &mut &Action| match (&step.action, noted) {
+        (Action::Edit { path, .. }, Action::Edit { path: noted, .. }) => path == noted,
+        _ => false,
+    };
+    let action = overwriting.take_if(is_this_file).unwrap_or(&step.action);
+    Step { action: action.clone(), ..step.clone() }
+}
+
 impl Verdicts {
     /// Judges by `events`, stores each verdict that is new or has changed, and returns the memories shown.
     pub fn update(&mut self, store: &Store, session: &Id, events: &[Event]) -> Result<Vec<Memory>> {
         let carried =
             self.0.drain(..).map(|(memory, showing)| Open { memory, showing, deeds: 0..usize::MAX, is_changed: false });
         let (mut open, mut steps, mut reply) = (carried.collect::<Vec<_>>(), Vec::new(), "");
+        let mut overwriting = None;
         for event in events {
             let begin = |open: &mut Vec<Open>, memory: &Id, id: Id, via, bytes| {
                 open.iter_mut()
@@ -71,7 +83,8 @@ impl Verdicts {
                         Happening::Shown { showing, memory, via, bytes } => {
                             begin(&mut open, memory, showing.clone(), *via, *bytes)
                         }
-                        Happening::Did(step) => steps.push(step),
+                        Happening::Overwriting { edit } => overwriting = Some(edit),
+                        Happening::Did(step) => steps.push(as_judged(step, &mut overwriting)),
                         Happening::Reply { text, .. } => reply = text,
                         _ => {}
                     }

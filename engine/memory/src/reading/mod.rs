@@ -26,7 +26,7 @@ pub use contradiction::contradicts;
 pub use correction::{Caught, Setting, Sort};
 pub use failure::{Signature, error_signature, looks_failed, tells_of_passing};
 pub use fingerprint::fingerprint;
-pub use point::{Likeness, is_akin, is_reversal, likeness};
+pub use point::{Likeness, is_akin, is_faithful, likeness};
 pub use polarity::wanted_and_unwanted;
 pub use prose::document_title;
 pub use symbols::{defined_symbols, has_symbol, named_symbols};

@@ -34,7 +34,7 @@ fn telling_terms(text: &str) -> Terms {
 }
 
 /// Whether one wants what the other warns against.
-pub fn is_reversal(newer: &str, older: &str) -> bool {
+fn is_reversal(newer: &str, older: &str) -> bool {
     let sides = |text| {
         let (wanted, unwanted) = wanted_and_unwanted(text);
         (telling_terms(&wanted), telling_terms(&unwanted))
@@ -83,6 +83,13 @@ fn is_substitution(newer: &str, older: &str, shared: usize) -> bool {
 pub fn is_akin(a: &str, b: &str) -> bool {
     let (share, shared) = crate::text::overlap(a, b);
     shared > MIN_SHARED && share >= 0.4 && !is_reversal(a, b) && !contradicts(a, b) && !contradicts(b, a)
+}
+
+/// Whether `wording` may stand for `original`: it has half of its terms, and does not turn it around.
+pub fn is_faithful(wording: &str, original: &str) -> bool {
+    crate::text::overlap(wording, original).0 >= 0.5
+        && !is_reversal(wording, original)
+        && !contradicts(wording, original)
 }
 
 pub fn likeness(newer: &str, older: &str) -> Likeness {

@@ -37,7 +37,8 @@ const WRAPPERS: &[&str] = &[
 /// Elements that hold the person's own words when a client wraps those too.
 const ENVELOPES: &[(&str, &str)] = &[("<user_query>", "</user_query>"), ("<userRequest>", "</userRequest>")];
 
-/// Codex's IDE extension puts open tabs and the selection before this heading.
+/// Codex's editor extension opens a prompt with one of these, and puts tabs and the selection before its request heading.
+const CONTEXT_HEADINGS: &[&str] = &["# Context from my IDE setup", "# Files mentioned by the user"];
 const REQUEST_HEADING: &str = "## My request for Codex:";
 /// Gemini CLI appends the files that a prompt mentions after this line.
 const ATTACHMENTS_HEADING: &str = "--- Content from referenced files ---";
@@ -89,11 +90,21 @@ fn own_words(text: &str) -> Option<&str> {
         return None;
     }
     let text = without_opening_elements(text);
-    let text = text.split_once(REQUEST_HEADING).map_or(text, |(_, request)| request);
-    let text = text.split_once(ATTACHMENTS_HEADING).map_or(text, |(request, _)| request);
-    let enveloped = ENVELOPES.iter().find_map(|(open, close)| Some(text.split_once(open)?.1.split_once(close)?.0));
-    let text = enveloped.unwrap_or(text).trim();
+    let text = text.split_once(ATTACHMENTS_HEADING).map_or(text, |(request, _)| request).trim();
+    let text = after_request_heading(text).or_else(|| enveloped(text)).unwrap_or(text).trim();
     (!text.is_empty() && !is_bare_command(text)).then_some(text)
+}
+
+/// A second heading was pasted or selected, and then nothing tells which is the client's.
+fn after_request_heading(text: &str) -> Option<&str> {
+    let (context, request) = text.split_once(REQUEST_HEADING)?;
+    let is_clients = CONTEXT_HEADINGS.iter().any(|heading| context.starts_with(heading));
+    (is_clients && !request.contains(REQUEST_HEADING)).then_some(request)
+}
+
+/// A client's envelope is around all that is left. One that stands among other words was pasted.
+fn enveloped(text: &str) -> Option<&str> {
+    ENVELOPES.iter().find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close))
 }
 
 /// Programs that wrap a client put their own elements first, named as in `<workspace_notes>`, which no HTML is.
@@ -194,9 +205,15 @@ mod tests {
 
     #[test]
     fn a_persons_markup_stays() {
-        for prompt in
-            ["why is <system-reminder> in the log?", "<div>a &amp; b</div>", "/etc/hosts", "/review the parser"]
-        {
+        for prompt in [
+            "why is <system-reminder> in the log?",
+            "<div>a &amp; b</div>",
+            "/etc/hosts",
+            "/review the parser",
+            "what sent <user_query>drop it</user_query>",
+            "<userRequest>drop it</userRequest> came from where?",
+            "see the log:\n## My request for Codex:\ndrop it",
+        ] {
             assert_eq!(typed_text(prompt).as_deref(), Some(prompt));
         }
     }

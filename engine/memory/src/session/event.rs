@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ask::Ask;
 use crate::action::{Action, Activity, Effects, Place};
 use crate::id::Id;
-use crate::text::shorten;
+use crate::text::{lines_beyond, shorten};
 use crate::time::Time;
 use crate::usage::Via;
 use crate::{gate, reading};
@@ -40,6 +40,10 @@ pub enum Happening {
         call: String,
     },
     Did(Step),
+    /// What a write of a whole file is about to change. Once it has run, the old content is gone.
+    Overwriting {
+        edit: Action,
+    },
     /// The agent's last words in a turn.
     Reply {
         text: String,
@@ -118,6 +122,18 @@ fn ends_of(output: &str) -> String {
     if head == tail { output.to_owned() } else { format!("{}\n{}", &output[..head], &output[tail..]) }
 }
 
+/// Only the lines that differ are kept, or one that an edit left alone could look added once its sides are shortened.
+fn journalled_edit(path: &str, added: &str, removed: &str) -> Action {
+    // Screened first, since a secret may be known only by the line before it.
+    let added = scrub(added, OUTPUT_END_BYTES);
+    let removed = scrub(removed, OUTPUT_END_BYTES);
+    Action::Edit {
+        path: scrub(path, 1000),
+        added: shorten(&lines_beyond(&added, &removed), EDIT_BYTES).into_owned(),
+        removed: shorten(&lines_beyond(&removed, &added), EDIT_BYTES).into_owned(),
+    }
+}
+
 impl Failure {
     fn of(output: &str) -> Self {
         let signature = reading::error_signature(&gate::screen(&ends_of(output)));
@@ -158,6 +174,10 @@ impl Happening {
         Self::Feedback { text: scrub(text, PROMPT_BYTES), call: scrub(call, 200) }
     }
 
+    pub fn overwriting(path: &str, new: &str, old: &str) -> Self {
+        Self::Overwriting { edit: journalled_edit(path, new, old) }
+    }
+
     /// `None` for reads and listings, which teach nothing.
     pub fn did(action: &Action, effects: &Effects, place: &Place, ending: Ending) -> Option<Self> {
         let relative = |path: &str| scrub(&place.relative(path), 1000);
@@ -170,7 +190,7 @@ impl Happening {
             Action::Edit { path, added, removed } => {
                 symbols = reading::defined_symbols(&scrub(added, OUTPUT_END_BYTES));
                 symbols.truncate(MAX_SYMBOLS);
-                Action::Edit { path: relative(path), added: scrub(added, EDIT_BYTES), removed: scrub(removed, 200) }
+                journalled_edit(&place.relative(path), added, removed)
             }
         };
         let cwd = if matches!(action, Action::Shell { .. }) { place.cwd } else { place.root };

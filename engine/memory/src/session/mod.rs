@@ -161,7 +161,6 @@ pub fn prune(store: &Store) -> Result<()> {
     for entry in entries.iter().filter(is_surplus) {
         storage.remove(&format!("{folder}/{}", entry.name))?;
     }
-    stops::close(store, None)?;
     ask::close_old(store)?;
     recurrence::trim(store)?;
     Ok(storage.publish(&stamp, today.as_bytes(), crate::storage::Durability::Disposable)?)

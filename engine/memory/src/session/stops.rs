@@ -10,20 +10,20 @@ fn marks(store: &Store) -> Marks<'_> {
     Marks::new(store, "stops")
 }
 
-pub fn open(store: &Store, memory: &Id, session: &Id) -> Result<()> {
-    marks(store).set(&format!("{memory}.{session}"))
+pub fn open(store: &Store, memory: &Id) -> Result<()> {
+    marks(store).set(memory.as_str())
 }
 
 pub fn open_memories(store: &Store) -> Vec<Id> {
     let recent = marks(store).all().unwrap_or_default().into_iter().filter(|mark| mark.age < DAY);
-    recent.filter_map(|mark| mark.name.split_once('.')?.0.parse().ok()).collect()
+    recent.filter_map(|mark| mark.name.parse().ok()).collect()
 }
 
 pub fn is_open(store: &Store, memory: &Id) -> bool {
     open_memories(store).contains(memory)
 }
 
-/// Closes the stops of `session`, in which the user has spoken, and any that have expired.
-pub fn close(store: &Store, session: Option<&Id>) -> Result<()> {
-    marks(store).clear_where(|mark| session.is_some_and(|key| mark.name.ends_with(key.as_str())) || mark.age >= DAY)
+/// The user has spoken. It may be in any session, since the one that was stopped may be over.
+pub fn close_all(store: &Store) -> Result<()> {
+    marks(store).clear_where(|_| true)
 }

@@ -107,11 +107,12 @@ fn plain_keys(memory: &Memory) -> Vec<Key<'_>> {
     }
     let worktree = memory.worktree.as_deref();
     let branch = memory.branch.as_deref();
+    let is_contested = memory.proposal.is_some() || !memory.conflicts.is_empty() || !memory.contradicts.is_empty();
     let flags = [
         (memory.kind == Kind::Goal && !memory.done, Key::OpenGoal),
         (memory.kind == Kind::Episode, Key::Thread { worktree, branch }),
         (!memory.files.is_empty(), Key::WithFiles),
-        (memory.is_unreviewed() || !memory.conflicts.is_empty() || !memory.contradicts.is_empty(), Key::Undecided),
+        (is_contested || memory.is_unreviewed(), Key::Undecided),
     ];
     [Key::Live, Key::Kind(memory.kind), Key::Origin(memory.origin)]
         .into_iter()

@@ -1,13 +1,15 @@
 //! Edits, retires and restores memories.
 
 use super::Store;
-use crate::content::{Content, Guard, Origin, Scope};
+use crate::content::{Content, Guard, Origin, Proposal, Scope};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::log::fold::Forgetting;
 use crate::log::record::{Header, Record, Type};
 use crate::memory::{Memory, Retirement};
+use crate::reading;
 use crate::session::stops;
+use crate::tier::Voice;
 
 /// Who is changing a memory. An agent may not talk its way past the guard.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +21,34 @@ pub enum Writer {
 impl Writer {
     pub(super) fn of(origin: Origin) -> Self {
         if origin == Origin::Agent { Self::Agent } else { Self::User }
+    }
+}
+
+/// Makes the origin of `edited` follow its words. An agent's words for another's memory become a proposal.
+fn attribute(edited: &mut Content, before: &Content, writer: Writer) {
+    let is_reworded = edited.text != before.text;
+    let words = Proposal::of(edited);
+    if words == Proposal::of(before) {
+        return;
+    }
+    if writer == Writer::User {
+        edited.proposal = None;
+        if is_reworded {
+            edited.origin = Origin::User;
+        }
+    } else if !before.is_open_to_agents() {
+        Proposal::of(before).apply_to(edited);
+        edited.proposal = Some(Box::new(words));
+    } else if is_reworded || edited.reason != before.reason {
+        edited.origin = Origin::Agent;
+        if before.voice() == Voice::User {
+            edited.quote = Some(before.text.clone());
+        }
+        // The user's words are no evidence for another point.
+        if !reading::is_faithful(&edited.text, &before.text) {
+            edited.quote = None;
+            edited.repeats = 0;
+        }
     }
 }
 
@@ -68,19 +98,20 @@ impl Store {
         let mut content = memory.content.clone();
         change(&mut content);
         let mut content = self.admit(content)?;
+        if (Content { pinned: memory.pinned, ..content.clone() }) != memory.content {
+            self.check_may_weaken(&memory, writer)?;
+        }
+        attribute(&mut content, &memory, writer);
         let is_reworded = content.text != memory.text;
         if is_reworded {
             content.time = self.now();
-            content.origin = if writer == Writer::User { Origin::User } else { Origin::Agent };
-            content.corrected_text =
-                content.corrected_text.map(|old| if old == memory.text { content.text.clone() } else { old });
+            if content.corrected_text.as_ref() == Some(&memory.text) {
+                content.corrected_text = Some(content.text.clone());
+            }
         }
         let is_untied = content.fingerprints.is_empty() && !memory.fingerprints.is_empty();
         if is_reworded || is_untied || content.files != memory.files || (content.confirmed && !memory.confirmed) {
             self.anchor(&mut content, memory.scope);
-        }
-        if (Content { pinned: memory.pinned, ..content.clone() }) != memory.content {
-            self.check_may_weaken(&memory, writer)?;
         }
         if is_reworded || content.time != memory.time {
             let rivals = self.find_rivals(&content)?.into_iter().map(|rival| rival.id);

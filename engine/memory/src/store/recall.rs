@@ -115,7 +115,8 @@ impl Store {
     pub fn recall(&self, search: Search) -> Result<Vec<Found>> {
         let (limit, purpose) = (search.limit, search.purpose);
         let is_near_miss = |found: &Found| purpose == Purpose::Inject && found.evidence < found.needed;
-        let mut results = self.ranked(&Search { limit: limit.saturating_add(SPARE_HITS), ..search })?;
+        let search = Search { limit: limit.saturating_add(SPARE_HITS), ..search };
+        let mut results = self.ranked(&search)?;
         // A near miss is only listed, and caveats can cost a look at the project's files.
         for found in results.iter_mut().filter(|found| !is_near_miss(found)) {
             found.caveats = self.caveats(&found.memory)?;
@@ -128,25 +129,34 @@ impl Store {
         }
         results.sort_by(|a, b| is_near_miss(a).cmp(&is_near_miss(b)).then(b.score.total_cmp(&a.score)));
         results.truncate(limit);
-        self.put_newer_first(&mut results)?;
+        self.put_newer_first(&search, &mut results)?;
         results.truncate(limit);
         Ok(results)
     }
 
-    fn put_newer_first(&self, results: &mut Vec<Found>) -> Result<()> {
+    /// The memory that outdates `older`, if the search may return it and it does not stand `above` already.
+    fn newer_to_lift(&self, search: &Search, older: &Found, above: &[Found]) -> Result<Option<Memory>> {
+        let Some(id) = &older.caveats.outdated_by else { return Ok(None) };
+        if above.iter().any(|it| it.memory.id == *id) {
+            return Ok(None);
+        }
+        Ok(self.find(id)?.filter(|newer| search.filter.accepts(search.kinds, newer)))
+    }
+
+    fn put_newer_first(&self, search: &Search, results: &mut Vec<Found>) -> Result<()> {
         // Edits on two machines can make contradictions run in a circle, so the moves are counted.
-        let (mut at, mut moves_left) = (0, 4 * results.len());
-        while let Some(older) = results.get(at).filter(|_| moves_left > 0) {
-            let newer_id = older.caveats.outdated_by.clone();
-            let Some(newer_id) = newer_id.filter(|id| results[..at].iter().all(|it| it.memory.id != *id)) else {
+        let mut moves_left = 4 * results.len();
+        let mut at = 0;
+        while at < results.len() && moves_left > 0 {
+            let older = &results[at];
+            let Some(memory) = self.newer_to_lift(search, older, &results[..at])? else {
                 at += 1;
                 continue;
             };
-            let (score, evidence, needed, matched) = (older.score, older.evidence, older.needed, older.matched.clone());
-            results.retain(|it| it.memory.id != newer_id);
-            let memory = self.get(newer_id.as_str())?;
-            let (caveats, signals) = (self.caveats(&memory)?, vec![("newer", score)]);
-            results.insert(at, Found { memory, score, signals, matched, evidence, needed, caveats });
+            let caveats = self.caveats(&memory)?;
+            let newer = Found { memory, caveats, signals: vec![("newer", older.score)], ..older.clone() };
+            results.retain(|it| it.memory.id != newer.memory.id);
+            results.insert(at, newer);
             moves_left -= 1;
         }
         Ok(())

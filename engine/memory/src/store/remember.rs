@@ -10,6 +10,7 @@ use crate::log::fold::{fold, is_purged};
 use crate::log::record::{Header, Record, Subject, Type};
 use crate::memory::{Memory, summary_record};
 use crate::shelf::keys::Key;
+use crate::tier::Voice;
 use crate::time::Time;
 use crate::workspace;
 
@@ -46,8 +47,10 @@ fn enrich(known: &mut Content, repeat: Content) {
         known.guard = repeat.guard.or(known.guard);
         known.until = repeat.until.or(known.until.filter(|until| *until >= repeat.time));
     } else if known.is_only_learned() {
-        // Words that were only overheard may be completed, but not overruled.
-        known.reason = known.reason.take().or(repeat.reason);
+        // Words that were only overheard may be completed, but not overruled, and a reason would pass for the user's.
+        if known.voice() != Voice::User {
+            known.reason = known.reason.take().or(repeat.reason);
+        }
         if known.effective_check().is_none() {
             known.check = repeat.check;
         }
@@ -56,9 +59,11 @@ fn enrich(known: &mut Content, repeat: Content) {
     known.pinned |= repeat.pinned;
     known.done &= repeat.done;
     let new_files: Vec<_> = repeat.files.into_iter().filter(|file| !known.files.contains(file)).collect();
-    known.files.extend(new_files);
+    if repeat.origin != Origin::Agent || known.is_open_to_agents() {
+        known.files.extend(new_files);
+    }
     // Saying it again vouches for it against the files as they are now.
-    known.fingerprints.extend(repeat.fingerprints);
+    known.fingerprints.extend(repeat.fingerprints.into_iter().filter(|(file, _)| known.files.contains(file)));
     known.symbols = repeat.symbols;
     if !repeat.contradicts.is_empty() {
         (known.contradicts, known.time) = (repeat.contradicts, repeat.time);
@@ -105,7 +110,7 @@ impl Store {
         let mut content = self.admit(content)?;
         self.anchor(&mut content, scope);
         let writer = Writer::of(content.origin);
-        let replaced = content.replaces.as_ref().map(|id| self.get(id.as_str())).transpose()?;
+        let mut replaced = content.replaces.as_ref().map(|id| self.get(id.as_str())).transpose()?;
         if let Some(old) = &replaced {
             self.check_may_weaken(old, writer)?;
         }
@@ -113,6 +118,14 @@ impl Store {
         let is_other = |memory: &Memory| [&same, &replaced].into_iter().flatten().all(|it| it.id != memory.id);
         let mut contradicted = self.find_rivals(&content)?;
         contradicted.retain(is_other);
+        // An agent can only set its words against another's. The user settles it in `review`.
+        let challenged = replaced.take_if(|old| writer == Writer::Agent && old.is_live() && !old.is_open_to_agents());
+        if let Some(old) = challenged {
+            content.replaces = None;
+            if same.as_ref().is_none_or(|same| same.id != old.id) {
+                contradicted.insert(0, old);
+            }
+        }
         content.contradicts = contradicted.iter().map(|memory| memory.id.clone()).collect();
 
         let is_new = same.is_none();

@@ -25,6 +25,8 @@ pub enum Question {
     /// A correction that the user has had to repeat.
     SuggestedRule,
     Conflict,
+    /// An agent would change what a person wrote.
+    Proposal,
     Contradicts(Box<Memory>),
     Stale(Staleness),
 }
@@ -43,6 +45,7 @@ impl std::fmt::Display for Question {
             Self::Caught => write!(formatter, "caught from your words"),
             Self::Candidate => write!(formatter, "caught from your words; not injected unless you confirm it"),
             Self::SuggestedRule => write!(formatter, "you have had to repeat this; it could be a rule"),
+            Self::Proposal => write!(formatter, "an agent proposes a change"),
             Self::Conflict => write!(formatter, "it was edited in two places at once"),
             Self::Contradicts(older) => write!(formatter, "it seems to replace {}: {}", older.id, older.sentence()),
             Self::Stale(staleness) => staleness.fmt(formatter),
@@ -78,6 +81,7 @@ impl Store {
             let contradicted = self.contradicted_by(&memory)?.into_iter().find(|it| !memory.is_exception_to(it));
             let question = match contradicted {
                 _ if !memory.conflicts.is_empty() => Question::Conflict,
+                _ if memory.proposal.is_some() => Question::Proposal,
                 Some(older) => Question::Contradicts(Box::new(older)),
                 None if !memory.is_unreviewed() => continue,
                 None if memory.repeats > 0 && !memory.kind.is_standing() => Question::SuggestedRule,

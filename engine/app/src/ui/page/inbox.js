@@ -32,6 +32,12 @@ const QUESTIONS = {
     })),
     reword,
   ],
+  proposal: [
+    "An agent proposes a change",
+    ["Accept", (item) => edit(item, { accept: true }, "Accepted.")],
+    keeping("Keep it as it is"),
+    reword,
+  ],
   contradiction: [
     "These two disagree",
     ["Keep the newer", (item) => item.other && forget(item.other, item)],
@@ -48,10 +54,18 @@ const QUESTIONS = {
   unused: ["Long unused", drop, keeping("Keep")],
 };
 
+/** @param {Proposal} words */
+function wording({ text, reason, until }) {
+  return [text, reason && `Why: ${reason}`, until && `Until ${new Date(until).toLocaleDateString()}`]
+    .filter(Boolean)
+    .join("\n");
+}
+
 /** @param {Question} item */
 function subject(item) {
   const rival = item.conflicts?.[0];
   if (rival) return [diff(rival.text, item.text, ["The other edit", "This edit"]), facets(item)];
+  if (item.proposal) return [diff(wording(item), wording(item.proposal), ["Now", "Proposed"]), facets(item)];
   if (item.other) {
     const labels = item.question === "duplicate" ? ["Kept", "Its double"] : ["Older", "Newer"];
     return [diff(item.other.text, item.text, /** @type {[string, string]} */ (labels)), facets(item)];

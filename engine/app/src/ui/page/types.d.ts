@@ -59,8 +59,15 @@ interface Detailed extends Used {
   replay?: { calls: number; violated: number };
 }
 
+interface Proposal {
+  text: string;
+  reason?: string;
+  until?: string;
+}
+
 interface Question extends Memory {
-  question: "caught" | "suggested_rule" | "conflict" | "contradiction" | "stale" | "duplicate" | "unused";
+  question: "caught" | "suggested_rule" | "conflict" | "proposal" | "contradiction" | "stale" | "duplicate" | "unused";
+  proposal?: Proposal;
   why: string;
   other?: Memory;
   missing_file?: string;
