@@ -76,24 +76,24 @@ impl FileStorage {
         io::Seek::seek(&mut &*file, io::SeekFrom::Start(offset)).and_then(|_| io::Read::read_exact(&mut &*file, bytes))
     }
 
-    /// Writes `bytes` beside `path` and renames them over it. `prepare` sees the temporary file first.
+    /// Writes `bytes` beside `path` and renames them over it. `approve` sees the temporary file just before.
     #[doc(hidden)]
     pub fn replace(
         path: &Path,
         bytes: &[u8],
         durability: Durability,
-        prepare: impl FnOnce(&fs::File) -> io::Result<()>,
+        approve: impl FnOnce(&fs::File) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut temporary = path.as_os_str().to_owned();
         temporary.push(format!(".{:016x}.tmp", getrandom::u64().map_err(io::Error::other)?));
         let (temporary, is_durable) = (PathBuf::from(temporary), durability == Durability::Durable);
         let write = || {
             let mut file = create(&temporary, OpenOptions::new().write(true).create_new(true))?;
-            prepare(&file)?;
             file.write_all(bytes)?;
             if is_durable {
                 file.sync_all()?;
             }
+            approve(&file)?;
             drop(file);
             fs::rename(&temporary, path)
         };

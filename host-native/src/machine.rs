@@ -21,6 +21,28 @@ fn spell(path: &Path) -> String {
     text.replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "").replace('\\', "/")
 }
 
+/// Says whether it wrote, which it does not if the file holds anything but `old`.
+fn replace_users_file(path: &str, old: Option<&[u8]>, bytes: &[u8]) -> Result<bool, StorageError> {
+    let write = || {
+        Path::new(path).parent().map_or(Ok(()), fs::create_dir_all)?;
+        // Made first if it is new, so that it gets the usual permissions and a dangling link gets its target.
+        let is_new = fs::metadata(path).is_err();
+        let permissions = fs::OpenOptions::new().append(true).create(true).open(path)?.metadata()?.permissions();
+        let target = fs::canonicalize(path)?;
+        let mut has_changed = false;
+        let replaced = FileStorage::replace(&target, bytes, Durability::Durable, |file| {
+            file.set_permissions(permissions)?;
+            has_changed = old.is_some_and(|old| fs::read(&target).unwrap_or_default() != old);
+            if has_changed { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
+        });
+        if has_changed {
+            return Ok(false);
+        }
+        replaced.map(|()| true).inspect_err(|_| drop(is_new.then(|| fs::remove_file(&target))))
+    };
+    write().map_err(|error| StorageError::Failed { path: path.to_owned(), cause: error.to_string() })
+}
+
 impl Storage for Machine {
     fn list(&self, folder: &str) -> Result<Vec<Entry>, StorageError> {
         FileStorage.list(folder)
@@ -130,17 +152,11 @@ impl Host for Machine {
     }
 
     fn write_file(&self, path: &str, bytes: &[u8]) -> Result<(), StorageError> {
-        let write = || {
-            Path::new(path).parent().map_or(Ok(()), fs::create_dir_all)?;
-            // Made first if it is new, so that it gets the usual permissions and a dangling link gets its target.
-            let is_new = fs::metadata(path).is_err();
-            let permissions = fs::OpenOptions::new().append(true).create(true).open(path)?.metadata()?.permissions();
-            let target = fs::canonicalize(path)?;
-            let replaced =
-                FileStorage::replace(&target, bytes, Durability::Durable, |file| file.set_permissions(permissions));
-            replaced.inspect_err(|_| drop(is_new.then(|| fs::remove_file(&target))))
-        };
-        write().map_err(|error| StorageError::Failed { path: path.to_owned(), cause: error.to_string() })
+        replace_users_file(path, None, bytes).map(drop)
+    }
+
+    fn write_file_if(&self, path: &str, old: &[u8], bytes: &[u8]) -> Result<bool, StorageError> {
+        replace_users_file(path, Some(old), bytes)
     }
 
     fn run(&self, process: &Process) -> Result<Finished, String> {

@@ -3,6 +3,7 @@
 mod http;
 mod machine;
 mod mcp;
+mod mcp_transport;
 mod model;
 mod process;
 mod sqlite;

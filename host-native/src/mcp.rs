@@ -2,19 +2,41 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use rmcp::model::*;
-use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::service::{NotificationContext, Peer, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use sayonce_app::mcp::{NAME, Reply, Server};
+use sayonce_app::mcp::{NAME, ROOTS_WAIT_MS, Reply, Server};
+use tokio::sync::Mutex;
 
-struct Handler(Server);
+use crate::mcp_transport::Streams;
+
+struct Handler {
+    server: Server,
+    /// Messages are handled in order, so a call waits for the roots that were asked for before it.
+    turn: Mutex<()>,
+}
+
+impl Handler {
+    #[expect(deprecated, reason = "the protocol versions that are served have roots")]
+    async fn learn_roots(&self, client: &Peer<RoleServer>) {
+        let offers_roots = client.peer_info().is_some_and(|info| info.capabilities.roots.is_some());
+        if !offers_roots || !self.server.wants_roots() {
+            return;
+        }
+        let answer = tokio::time::timeout(Duration::from_millis(ROOTS_WAIT_MS.into()), client.list_roots()).await;
+        if let Ok(Ok(answer)) = answer {
+            self.server.take_roots(&answer.roots.into_iter().map(|root| root.uri).collect::<Vec<_>>());
+        }
+    }
+}
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
         info.server_info = Implementation::new(NAME, sayonce_app::VERSION);
-        info.instructions = self.0.instructions().map(String::from);
+        info.instructions = self.server.instructions().map(String::from);
         info
     }
 
@@ -23,12 +45,23 @@ impl ServerHandler for Handler {
         Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, "Method not found", None))
     }
 
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let _turn = self.turn.lock().await;
+        self.learn_roots(&context.peer).await;
+    }
+
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
+        let _turn = self.turn.lock().await;
+        self.server.forget_roots();
+        self.learn_roots(&context.peer).await;
+    }
+
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = serde_json::from_value(self.0.tools())
+        let tools = serde_json::from_value(self.server.tools())
             .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(ListToolsResult::with_all_items(tools))
     }
@@ -36,9 +69,11 @@ impl ServerHandler for Handler {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call = AssertUnwindSafe(|| self.0.call(&request.name, request.arguments.into()));
+        let _turn = self.turn.lock().await;
+        self.learn_roots(&context.peer).await;
+        let call = AssertUnwindSafe(|| self.server.call(&request.name, request.arguments.into()));
         let Reply { text, is_error } =
             catch_unwind(call).map_err(|_| ErrorData::internal_error("sayonce crashed", None))?;
         let content = vec![ContentBlock::text(text)];
@@ -47,7 +82,8 @@ impl ServerHandler for Handler {
 }
 
 async fn converse(server: Server) -> Result<(), Box<dyn std::error::Error>> {
-    match Handler(server).serve(rmcp::transport::stdio()).await {
+    let handler = Handler { server, turn: Mutex::default() };
+    match handler.serve(Streams::open()).await {
         Ok(service) => Ok(service.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error.into()),
@@ -57,8 +93,6 @@ async fn converse(server: Server) -> Result<(), Box<dyn std::error::Error>> {
 pub fn serve(server: Server) -> ExitCode {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().expect("a runtime can be made");
     let outcome = tokio::task::LocalSet::new().block_on(&runtime, converse(server));
-    // Otherwise it would wait for the thread that reads standard input.
-    runtime.shutdown_background();
     outcome.map_or_else(
         |error| {
             eprintln!("error: the MCP connection failed: {error}");

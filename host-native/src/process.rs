@@ -74,6 +74,19 @@ pub fn run(process: &Process) -> io::Result<Finished> {
     Ok(Finished { code: child.wait()?.code().filter(|_| !is_killed), output, errors })
 }
 
+/// A Windows child inherits our pipes whatever streams it is given, and a client that reads to their end would wait.
+#[cfg(windows)]
+fn keep_streams_from_children() {
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+
+    for handle in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+        // SAFETY: the call only changes a flag, and fails harmlessly for a stream that is not open.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
+    }
+}
+
 pub fn detach(process: &Process) -> io::Result<()> {
     let mut command = command(process)?;
     // In a group of its own, it is spared when the client ends the hook's.
@@ -83,6 +96,7 @@ pub fn detach(process: &Process) -> io::Result<()> {
     {
         const NEW_PROCESS_GROUP_WITHOUT_WINDOW: u32 = 0x0000_0200 | 0x0800_0000;
         std::os::windows::process::CommandExt::creation_flags(&mut command, NEW_PROCESS_GROUP_WITHOUT_WINDOW);
+        keep_streams_from_children();
     }
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     // A server that lives on must not collect zombies.

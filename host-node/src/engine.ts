@@ -11,6 +11,12 @@ export interface McpService {
   version: string;
   instructions: string | null;
   tools: { name: string; inputSchema: { type: "object" } }[];
+  rootsWaitMs: number;
+}
+
+export interface Frame {
+  message: string | null;
+  refusal: string | null;
 }
 
 export interface UiService {
@@ -33,6 +39,10 @@ export interface Exports {
   hookTimeLimit(words: string[]): number | undefined;
   noteCrash(host: Host, words: string[], cause: string): void;
   run(host: Host, words: string[]): Next;
+  readFrames(bytes: Uint8Array): Frame[];
+  wantsRoots(): boolean;
+  takeRoots(uris: string[]): void;
+  forgetRoots(): void;
   callTool(name: string, json: string): ToolReply;
   uiListening(port: number): void;
   uiCannotListen(cause: string): void;

@@ -85,6 +85,7 @@ export interface Host extends Disk {
   metadata(path: string): (Facts & { created: number }) | undefined;
   realPath(path: string): string | undefined;
   writeFile(path: string, bytes: Uint8Array): void;
+  writeFileIf(path: string, old: Uint8Array, bytes: Uint8Array): boolean;
   run(process: Process, input: Uint8Array): Finished;
   detach(process: Process): void;
   fetch(request: HttpRequest, body: Uint8Array): HttpResponse;

@@ -56,12 +56,6 @@ scenario("tools store, find, change and forget, and see other processes at once"
   assert.deepEqual(box.recall("flaky"), []);
 });
 
-scenario("a server started in the home folder says that it has no project", async (box) => {
-  const told = async (cwd) => (await box.mcp({ cwd })).call("record_lesson", { lesson: "Warm the cache first" });
-  assert.match(await told(box.home), /outside any project/);
-  assert.doesNotMatch(await told(box.project), /outside any project/);
-});
-
 scenario("a wrong argument is a tool error that says how to mend it", async (box) => {
   const client = await box.mcp();
   const cases = [

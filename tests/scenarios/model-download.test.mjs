@@ -24,7 +24,7 @@ async function mockHub(box, context) {
     const [, route, file] = request.path.match(/^\/(acme\/tiny\/resolve|api\/resolve-cache)\/\w+\/(.+)/) ?? [];
     const [bytes, commit] = [FILES[file], { "x-repo-commit": COMMIT }];
     if (!route) return { status: 401 };
-    if (!bytes) return { status: 404, headers: commit };
+    if (!bytes) return { status: 404, headers: { ...commit, "x-error-code": "EntryNotFound" } };
     if (file === WEIGHTS) {
       const linked = { "x-linked-etag": `"${WEIGHTS_HASH}"`, "x-linked-size": bytes.length };
       return { status: 302, headers: { ...commit, ...linked, location: `${storage.url}/blob?signature=1` } };
@@ -90,4 +90,17 @@ scenario("a name that the hub does not know is refused with its mend", async (bo
     (await box.finish("model", "use", "acme/tniy")).stderr,
     /401 for acme\/tniy; check the name, and set HF_TOKEN/,
   );
+});
+
+scenario("a proxy's 404 leaves no mark in the cache, and no mark stops a download", async (box, context) => {
+  const { hub, cache, weights } = await mockHub(box, context);
+  const { answer } = hub;
+  hub.answer = (request) => (request.path.endsWith("/config.json") ? answer(request) : { status: 404 });
+  assert.equal((await box.finish("model", "use", "acme/tiny")).status, 1);
+  assert.deepEqual(box.files(join(cache, ".no_exist")), []);
+
+  hub.answer = answer;
+  const mark = box.write(join(cache, ".no_exist", COMMIT, WEIGHTS), "");
+  await served(box, "model", "use", "acme/tiny");
+  assert.deepEqual([fs.existsSync(weights), fs.existsSync(mark)], [true, false]);
 });

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
 
 import { scenario } from "../support/scenario.mjs";
 import { checks, serve, served } from "../support/server.mjs";
@@ -123,4 +125,22 @@ scenario("one project's endpoint is not sent another project's memories", async 
   const mock = await useEndpoint(box, context, "--project");
   await served(box, "index");
   assert.deepEqual([mock.sent().includes(SLOW_CACHE), mock.sent().includes("zeta")], [true, false]);
+});
+
+scenario("setup has the key's variable passed to the servers of Codex and Gemini CLI", async (box, context) => {
+  const codex = box.write(join(box.home, ".codex/config.toml"), '[mcp_servers.sayonce]\nenv_vars = ["THEIRS"]\n');
+  const gemini = join(box.home, ".gemini/settings.json");
+  const servers = async () => [...(await checks(box, "codex server")), ...(await checks(box, "gemini server"))];
+  box.run("setup", "codex", "gemini");
+  await useEndpoint(box, context);
+  assert.equal((await servers()).filter(({ detail }) => /keeps MY_KEY.*sayonce setup/.test(detail)).length, 2);
+
+  box.run("setup", "codex", "gemini");
+  box.run("setup", "codex", "gemini");
+  assert.match(fs.readFileSync(codex, "utf8"), /env_vars = \["THEIRS", "MY_KEY"\]/);
+  assert.deepEqual(JSON.parse(fs.readFileSync(gemini, "utf8")).mcpServers.sayonce.env, { MY_KEY: "$MY_KEY" });
+  assert.equal((await servers()).filter(({ health }) => health === "ok").length, 2);
+  assert.deepEqual(box.filesHolding(KEY, box.home), []);
+  box.run("setup", "--uninstall");
+  assert.equal(fs.existsSync(gemini), false);
 });

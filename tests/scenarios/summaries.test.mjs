@@ -307,3 +307,27 @@ scenario("an OpenAI-compatible server may refuse, or know no schemas", async (bo
   await served(box, "summarize");
   assert.deepEqual(origins(box), ["agent"]);
 });
+
+const CONTEXT_TOKENS = 4096;
+const tokensOf = ({ messages }) => Math.ceil(messages.map((it) => it.content).join("").length / 3.5);
+const counted = (text, prompt_tokens) => ({ body: { ...completion(text).body, usage: { prompt_tokens } } });
+const OVERFLOWS = {
+  "cuts the prompt silently": counted(JSON.stringify({ ...SUMMARY, title: "Half read" }), CONTEXT_TOKENS),
+  refuses: { status: 400, body: { error: { message: "the input length exceeds the context length" } } },
+};
+
+for (const [way, overflow] of Object.entries(OVERFLOWS)) {
+  scenario(`a server with a small context that ${way} gets less of the session`, async (box, context) => {
+    const mock = await openAi(box, context, { automatic: false });
+    mock.answer = ({ body }) => (tokensOf(body) > CONTEXT_TOKENS ? overflow : counted(REPLY, tokensOf(body)));
+    const session = work(box);
+    for (let turn = 0; turn < 12; turn++) {
+      session.prompt(`And price.ts, part ${turn}: ${"the amounts stay whole cents here ".repeat(30)}`);
+      session.stop(`Part ${turn}: ${"toCents now covers that amount too ".repeat(30)}`);
+    }
+    const { status, stderr } = await box.finish("summarize");
+    assert.equal(status, 0, stderr);
+    assert.match(stderr, /cannot hold this session.*summary\.max_bytes/);
+    assert.equal(episodes(box)[0].title, SUMMARY.title);
+  });
+}

@@ -7,14 +7,30 @@ import { createInterface } from "node:readline";
 export class McpClient {
   #waiting = new Map();
   #requests = 0;
+  /** The URIs that it offers as roots, if set before `initialize`. With `null` it answers with an error. */
+  roots;
 
   constructor(child) {
     this.child = child;
     this.exited = once(child, "exit");
     createInterface({ input: child.stdout }).on("line", (line) => {
       const message = JSON.parse(line);
-      this.#waiting.get(message.id)?.(message);
+      if (message.method === "roots/list") this.#listRoots(message.id);
+      else this.#waiting.get(message.id)?.(message);
     });
+  }
+
+  #listRoots(id) {
+    if (this.roots) this.send({ id, result: { roots: this.roots.map((uri) => ({ uri })) } });
+    else this.send({ id, error: { code: -32603, message: "not now" } });
+  }
+
+  /** The response with `id` to a line that is sent as it is. */
+  exchange(id, line) {
+    const answered = new Promise((resolve) => this.#waiting.set(id, resolve));
+    this.child.stdin.write(line);
+    this.child.stdin.write("\n");
+    return Promise.race([answered, this.exited.then(() => ({ error: { message: "the server exited" } }))]);
   }
 
   send(message) {
@@ -24,14 +40,13 @@ export class McpClient {
   /** The whole response, with its `result` or `error`. */
   request(method, params) {
     const id = `request-${++this.#requests}`;
-    const answered = new Promise((resolve) => this.#waiting.set(id, resolve));
-    this.send({ id, method, params });
-    return Promise.race([answered, this.exited.then(() => ({ error: { message: "the server exited" } }))]);
+    return this.exchange(id, JSON.stringify({ jsonrpc: "2.0", method, params, id }));
   }
 
   async initialize(protocolVersion = "2025-11-25") {
     const clientInfo = { name: "test", version: "1" };
-    const { result, error } = await this.request("initialize", { protocolVersion, capabilities: {}, clientInfo });
+    const capabilities = this.roots === undefined ? {} : { roots: { listChanged: true } };
+    const { result, error } = await this.request("initialize", { protocolVersion, capabilities, clientInfo });
     assert.equal(error, undefined);
     this.server = result;
     this.send({ method: "notifications/initialized" });

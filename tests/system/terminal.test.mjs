@@ -76,6 +76,23 @@ scenario("setup offers to learn from past sessions", async (box) => {
   assert.match(screen, /Added 1 memory from claude-code/);
 });
 
+scenario("Enter after an answer does not answer the next question", async (box) => {
+  for (const [first, second] of [
+    ["y\r", "y\r"],
+    ["yes\r", "y"],
+    ["y", "\ry"],
+    ["y\r", "\r"],
+  ]) {
+    const settings = box.write(join(box.home, ".claude/settings.json"), "{}");
+    await onTerminal(box, "setup", [
+      ["Go ahead? [y/N]", first],
+      ["each time? [y/N]", second],
+    ]);
+    assert.equal(fs.readFileSync(settings, "utf8").includes("mcp__sayonce"), second.includes("y"));
+    box.run("setup", "--uninstall");
+  }
+});
+
 scenario("the dashboard starts a browser with a ticket that works once, and ends on Ctrl-C", async (box) => {
   const opened = join(box.home, "opened");
   const opener = `#!/bin/sh\nprintf %s "$1" > ${opened}.tmp && mv ${opened}.tmp ${opened}\n`;

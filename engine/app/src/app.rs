@@ -6,10 +6,10 @@ use sayonce_memory::action::Place;
 use sayonce_memory::shelf::Pace;
 use sayonce_memory::store::Store;
 
-use crate::config::Config;
+use crate::config::{Config, keys};
 use crate::home::Home;
 use crate::host::Host;
-use crate::model::Model;
+use crate::model::{Choice, Model};
 use crate::paths;
 use crate::project::{Files, Project};
 use crate::setup::Site;
@@ -60,8 +60,15 @@ impl App {
             store_home,
             custom_home,
             project_root: &self.project.checkout.root,
+            key_variable: self.key_variable(),
             confirm,
         }
+    }
+
+    /// The variable that holds the key of the model's endpoint, if one is in use.
+    fn key_variable(&self) -> Option<String> {
+        Choice::of(&self.config)?.url?;
+        Some(self.config.text(&keys::MODEL_KEY))
     }
 
     pub fn place(&self) -> Place<'_> {

@@ -64,6 +64,15 @@ pub fn working_folder(host: &dyn Host) -> Result<String> {
     host.working_folder().map_err(Error::msg).context("cannot find the working folder; change to one that exists")
 }
 
+/// Where the working folder of a long-lived process is now, since it may have been moved. If it was removed, it is
+/// whatever has taken its place at `started_in`.
+pub fn followed_folder(host: &dyn Host, started_in: &str) -> String {
+    match host.real_path(".") {
+        Some(now) if host.real_path(started_in).as_ref() != Some(&now) => now,
+        _ => started_in.to_owned(),
+    }
+}
+
 /// A path as the user typed it. `~` is expanded too, since a settings file has no shell to do that.
 pub fn absolute(host: &dyn Host, path: &str) -> Result<String> {
     Ok(match path.strip_prefix("~/") {

@@ -142,6 +142,15 @@ pub trait Host: Storage {
     /// and gives a new file and its folders the usual ones.
     fn write_file(&self, path: &str, bytes: &[u8]) -> Result<(), StorageError>;
 
+    /// Like `write_file`, unless the file no longer holds `old`; a missing one holds nothing. Says whether it wrote. A
+    /// host that shares its files with other programs compares at the last moment, when the new bytes are on the disk.
+    fn write_file_if(&self, path: &str, old: &[u8], bytes: &[u8]) -> Result<bool, StorageError> {
+        if self.read(path).unwrap_or_default() != old {
+            return Ok(false);
+        }
+        self.write_file(path, bytes).map(|()| true)
+    }
+
     fn run(&self, process: &Process) -> Result<Finished, String>;
 
     /// Starts a process that outlives this one, with no streams. Its `input` and `timeout_ms` are not used.

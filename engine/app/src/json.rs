@@ -14,6 +14,11 @@ pub fn parse_leniently<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<
     })
 }
 
+/// The text that `parse_leniently` would read, for another parser.
+pub fn mended(bytes: &[u8]) -> String {
+    without_lone_surrogates(String::from_utf8_lossy(bytes).trim_start_matches('\u{FEFF}'))
+}
+
 fn without_lone_surrogates(json: &str) -> String {
     let unit_at = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let (mut mended, mut rest) = (String::with_capacity(json.len()), json);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use sayonce_app::Next;
-use sayonce_app::mcp::{NAME, Reply, Server};
+use sayonce_app::mcp::{Frames, NAME, ROOTS_WAIT_MS, Reply, Server};
 use sayonce_app::ui::{self, Dashboard, Request, Response};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -14,6 +14,7 @@ use crate::js::to_js;
 
 thread_local! {
     static MCP_SERVER: RefCell<Option<Server>> = const { RefCell::new(None) };
+    static MCP_FRAMES: RefCell<Frames> = RefCell::default();
     static DASHBOARD: RefCell<Option<Dashboard>> = const { RefCell::new(None) };
 }
 
@@ -37,7 +38,8 @@ pub fn run(host: JsHost, arguments: Vec<String>) -> JsValue {
             let (instructions, tools) = (server.instructions(), server.tools());
             MCP_SERVER.set(Some(server));
             let version = sayonce_app::VERSION;
-            json!({ "next": "mcp", "name": NAME, "version": version, "instructions": instructions, "tools": tools })
+            json!({ "next": "mcp", "name": NAME, "version": version, "instructions": instructions, "tools": tools,
+                "rootsWaitMs": ROOTS_WAIT_MS })
         }
         Next::ServeUi(dashboard) => {
             let port = dashboard.port();
@@ -47,12 +49,34 @@ pub fn run(host: JsHost, arguments: Vec<String>) -> JsValue {
     })
 }
 
+fn with_server<T>(work: impl FnOnce(&Server) -> T) -> T {
+    MCP_SERVER.with_borrow(|server| work(server.as_ref().expect("`run` made a server")))
+}
+
+#[wasm_bindgen(js_name = readFrames)]
+pub fn read_frames(bytes: &[u8]) -> JsValue {
+    to_js(&MCP_FRAMES.with_borrow_mut(|frames| frames.read(bytes)))
+}
+
+#[wasm_bindgen(js_name = wantsRoots)]
+pub fn wants_roots() -> bool {
+    with_server(Server::wants_roots)
+}
+
+#[wasm_bindgen(js_name = takeRoots)]
+pub fn take_roots(uris: Vec<String>) {
+    with_server(|server| server.take_roots(&uris));
+}
+
+#[wasm_bindgen(js_name = forgetRoots)]
+pub fn forget_roots() {
+    with_server(Server::forget_roots);
+}
+
 #[wasm_bindgen(js_name = callTool)]
 pub fn call_tool(name: &str, arguments: &str) -> JsValue {
     let Reply { text, is_error } = match serde_json::from_str(arguments) {
-        Ok(arguments) => {
-            MCP_SERVER.with_borrow(|server| server.as_ref().expect("`run` made a server").call(name, arguments))
-        }
+        Ok(arguments) => with_server(|server| server.call(name, arguments)),
         Err(error) => Reply { text: format!("the arguments cannot be read: {error}"), is_error: true },
     };
     to_js(&json!({ "text": text, "isError": is_error }))

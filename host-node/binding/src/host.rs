@@ -48,6 +48,8 @@ extern "C" {
     fn js_real_path(this: &JsHost, path: &str) -> Option<String>;
     #[wasm_bindgen(method, catch, js_name = writeFile)]
     fn js_write_file(this: &JsHost, path: &str, bytes: &[u8]) -> Result<(), Failure>;
+    #[wasm_bindgen(method, catch, js_name = writeFileIf)]
+    fn js_write_file_if(this: &JsHost, path: &str, old: &[u8], bytes: &[u8]) -> Result<bool, Failure>;
     #[wasm_bindgen(method, catch, js_name = run)]
     fn js_run(this: &JsHost, process: JsValue, input: &[u8]) -> Result<JsOutcome, Failure>;
     #[wasm_bindgen(method, catch, js_name = detach)]
@@ -260,6 +262,11 @@ impl Host for JsHost {
     fn write_file(&self, path: &str, bytes: &[u8]) -> Result<(), StorageError> {
         let failed = |failure| StorageError::Failed { path: path.to_owned(), cause: words(failure) };
         self.js_write_file(path, bytes).map_err(failed)
+    }
+
+    fn write_file_if(&self, path: &str, old: &[u8], bytes: &[u8]) -> Result<bool, StorageError> {
+        let failed = |failure| StorageError::Failed { path: path.to_owned(), cause: words(failure) };
+        self.js_write_file_if(path, old, bytes).map_err(failed)
     }
 
     fn run(&self, process: &Process) -> Result<Finished, String> {

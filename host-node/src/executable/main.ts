@@ -40,11 +40,11 @@ function main(words: string[]): void {
     case "exit":
       return process.exit(outcome.code);
     case "mcp":
-      return (load(join(__dirname, "mcp.cjs")) as typeof import("./mcp")).serve(outcome, (name, json) => {
+      return (load(join(__dirname, "mcp.cjs")) as typeof import("./mcp")).serve(outcome, (work) => {
         try {
           return engine.use((exports, isFresh) => {
             if (isFresh) exports.run(host, words);
-            return exports.callTool(name, json);
+            return work(exports);
           });
         } finally {
           host.release();

@@ -66,16 +66,16 @@ function create(path: string, flags: number): number {
   }
 }
 
-/** Writes `bytes` beside `path` and renames them over it. */
-export function publish(path: string, bytes: Uint8Array, isDurable: boolean, mode?: number): void {
+/** Writes `bytes` beside `path` and renames them over it. `approve` sees the temporary file just before. */
+export function publish(path: string, bytes: Uint8Array, isDurable: boolean, approve?: (file: number) => void): void {
   const suffix = Buffer.alloc(8);
   random(suffix);
   const temporary = `${path}.${suffix.toString("hex")}.tmp`;
   try {
     using(create(temporary, O_EXCL), (file) => {
-      if (mode !== undefined) fs.fchmodSync(file, mode);
       writeAll(file, bytes);
       if (isDurable) fs.fsyncSync(file);
+      approve?.(file);
     });
     fs.renameSync(temporary, path);
   } catch (error) {
@@ -163,14 +163,26 @@ export function realPath(path: string): string | undefined {
 
 /** Replaces a file of the user's, through any link and with its permissions. */
 export function writeFile(path: string, bytes: Uint8Array): void {
+  writeFileIf(path, undefined, bytes);
+}
+
+/** Says whether it wrote, which it does not if the file holds anything but `old`. */
+export function writeFileIf(path: string, old: Uint8Array | undefined, bytes: Uint8Array): boolean {
   fs.mkdirSync(dirname(path), { recursive: true });
   // Made first if it is new, so that it gets the usual permissions and a dangling link gets its target.
   const isNew = !fs.existsSync(path);
   fs.closeSync(fs.openSync(path, "a"));
   const target = fs.realpathSync.native(path);
+  const changed = new Error("the file has changed");
   try {
-    publish(target, bytes, true, fs.statSync(target).mode & 0o7777);
+    const { mode } = fs.statSync(target);
+    publish(target, bytes, true, (file) => {
+      fs.fchmodSync(file, mode & 0o7777);
+      if (old && !(orNothing(() => fs.readFileSync(target)) ?? Buffer.alloc(0)).equals(old)) throw changed;
+    });
+    return true;
   } catch (error) {
+    if (error === changed) return false;
     if (isNew) orNothing(() => fs.unlinkSync(target));
     throw error;
   }

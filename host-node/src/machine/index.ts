@@ -39,6 +39,7 @@ export function machine(runtime: string, deadline?: number): Host {
     metadata: files.metadata,
     realPath: files.realPath,
     writeFile: failing(files.writeFile),
+    writeFileIf: failing(files.writeFileIf),
     run: failing((child, input) => processes.run(child, input, (deadline ?? Infinity) - Date.now())),
     detach: failing(processes.detach),
     fetch: failing((request, body) => fetch(join(runtime, "http-worker.cjs"), request, body)),

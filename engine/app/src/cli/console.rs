@@ -31,6 +31,8 @@ pub struct Console {
     has_colour: bool,
     progress_due: Cell<i64>,
     shows_progress: Cell<bool>,
+    /// A letter answers at once, but many people follow it with Enter, which must not answer the next question.
+    may_get_enter: Cell<bool>,
 }
 
 impl Console {
@@ -38,7 +40,14 @@ impl Console {
         let is_plain = host.variable("NO_COLOR").is_some() || host.variable("TERM").as_deref() == Some("dumb");
         let has_colour = !is_plain && host.is_terminal(Stream::Output);
         let progress_due = Cell::new(host.now() + PROGRESS_EVERY_MS);
-        Self { host, is_json, has_colour, progress_due, shows_progress: Cell::new(false) }
+        Self {
+            host,
+            is_json,
+            has_colour,
+            progress_due,
+            shows_progress: Cell::new(false),
+            may_get_enter: Cell::new(false),
+        }
     }
 
     /// `text` must be ours, or have been through `one_line` or `printable`.
@@ -99,7 +108,11 @@ impl Console {
         self.end_progress();
         self.host.print(Stream::Errors, &format!("{} ", printable(question)));
         let mut presses = std::iter::from_fn(|| self.host.read_key()).map(|key| key.to_ascii_lowercase());
-        let key = presses.find(|key| keys.contains(*key));
+        let key = presses.find(|&key| {
+            let ends_last_answer = key == '\n' && self.may_get_enter.take();
+            keys.contains(key) && !ends_last_answer
+        });
+        self.may_get_enter.set(key.is_some_and(|key| key != '\n'));
         self.host.print(Stream::Errors, &format!("{}\n", key.filter(|key| !key.is_control()).unwrap_or(' ')));
         key
     }

@@ -69,6 +69,11 @@ impl Use {
         if Choice::of(&Config::load(&app.home, &app.project.key)) != choice {
             console.remark("This project has a model of its own; add --project to change it.");
         }
+        if url.is_some() && app.host().variable(&key_variable).is_some() {
+            console.remark(&format!(
+                "Codex and Gemini CLI keep {key_variable} from the memory tools; if you use one, run `sayonce setup` again."
+            ));
+        }
         model::discard_unused(&app.home)?;
         vectors::fill_all(app, console)
     }

@@ -1,30 +1,43 @@
 //! The MCP server, without its protocol: a host's SDK speaks that, and asks here for the tools and their results.
 //!
-//! Invariant: nothing is kept between calls, so each one sees what other processes have written.
+//! Invariant: no memory is kept between calls, so each one sees what other processes have written.
 
 mod arguments;
+mod frames;
+mod outline;
 mod reading;
+mod size;
 mod tools;
+mod workplace;
 mod writing;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use sayonce_memory::Scope;
 use sayonce_memory::context::block::inert;
 use sayonce_memory::shelf::Pace;
 use sayonce_memory::store::Graphs;
+use sayonce_memory::text::shorten;
 use serde_json::Value;
 
 use self::arguments::Arguments;
-use self::tools::TOOLS;
+pub use self::frames::{Frame, Frames};
+use self::size::{RESULT_BYTES, bounded};
+use self::tools::{Effect, TOOLS};
+use self::workplace::{Workplace, why_no_project};
 use crate::app::App;
 use crate::home::{self, Home};
 use crate::project::Checkout;
 use crate::{background, setup};
 
 pub const NAME: &str = "sayonce";
+/// How long a host waits for the client's roots. Without an answer, it asks again before the next call.
+pub const ROOTS_WAIT_MS: u32 = 3000;
+/// An error may quote an argument of any length.
+const MAX_ERROR_BYTES: usize = 4000;
 
 pub struct Server {
     home: Home,
-    folder: String,
+    workplace: Workplace,
     /// The plugin's server offers nothing when `setup` has registered one too.
     is_double: bool,
     graphs: Graphs,
@@ -41,7 +54,7 @@ impl Server {
         let host = &*home.host;
         let has_own = |user: String| setup::has_own_server(host, &user, &Checkout::around(host, &folder).root);
         let is_double = is_plugin && home::user_folder(host).is_ok_and(has_own);
-        Self { home, folder, is_double, graphs: Graphs::default() }
+        Self { home, workplace: Workplace::new(folder), is_double, graphs: Graphs::default() }
     }
 
     pub fn instructions(&self) -> Option<&'static str> {
@@ -53,11 +66,25 @@ impl Server {
         TOOLS.iter().filter(|_| !self.is_double).map(tools::Tool::describe).collect()
     }
 
+    /// Whether to ask a client that offers roots for them: after `initialized`, after a change, and before a call.
+    pub fn wants_roots(&self) -> bool {
+        !self.is_double && self.workplace.wants_roots(&*self.home.host)
+    }
+
+    pub fn take_roots(&self, uris: &[String]) {
+        self.workplace.take_roots(&*self.home.host, uris);
+    }
+
+    /// The client has said that its roots have changed.
+    pub fn forget_roots(&self) {
+        self.workplace.forget_roots();
+    }
+
     pub fn call(&self, name: &str, arguments: Value) -> Reply {
-        match self.try_call(name, arguments) {
-            Ok(text) => Reply { text, is_error: false },
-            Err(error) => Reply { text: inert(&format!("{error:#}")), is_error: true },
-        }
+        let outcome = self.try_call(name, arguments);
+        let is_error = outcome.is_err();
+        let text = outcome.unwrap_or_else(|error| inert(shorten(&format!("{error:#}"), MAX_ERROR_BYTES).as_ref()));
+        Reply { text: bounded(&[text], RESULT_BYTES), is_error }
     }
 
     fn try_call(&self, name: &str, arguments: Value) -> Result<String> {
@@ -65,18 +92,33 @@ impl Server {
         let tool = TOOLS.iter().find(|tool| tool.name == name);
         let tool = tool.with_context(|| format!("there is no such tool; the tools are {}", names()))?;
         let arguments = Arguments::check(tool, arguments)?;
-        let mut app = App::open(self.home.clone(), &self.folder, Pace::Patient);
-        app.store.graphs = Some(self.graphs.clone());
-        if tool.effect != tools::Effect::Reads {
-            app.register();
+        let folder = self.workplace.folder(&*self.home.host);
+        let no_project = why_no_project(&*self.home.host, &folder);
+        if let Some(cause) = &no_project
+            && tool.effect == Effect::Adds
+            && arguments.choice("scope") != Some(Scope::User)
+        {
+            bail!("Nothing was stored. {cause} Only if it holds in every project, call remember with scope: \"user\".");
         }
-        crate::team::notice_changes(&app);
+        let mut app = App::open(self.home.clone(), &folder, Pace::Patient);
+        app.store.graphs = Some(self.graphs.clone());
+        if no_project.is_none() {
+            if tool.effect != Effect::Reads {
+                app.register();
+            }
+            crate::team::notice_changes(&app);
+        }
         let text = (tool.run)(&app, &arguments)?;
-        if tool.effect != tools::Effect::Reads {
+        if tool.effect != Effect::Reads {
             crate::model::vectors::top_up(&app);
         }
         // Clients without hooks have no other occasion for upkeep.
         background::catch_up(&app).ok();
-        Ok(text)
+        Ok(match no_project {
+            Some(cause) if tool.effect == Effect::Reads => {
+                format!("{}\n{text}", inert(&format!("The project's memories are not included. {cause}")))
+            }
+            _ => text,
+        })
     }
 }

@@ -13,6 +13,7 @@ use sayonce_memory::store::recall::{Filter, Search};
 use sayonce_memory::text::{count, shorten};
 
 use super::arguments::Arguments;
+use super::size::{RESULT_BYTES, bounded};
 use crate::app::App;
 use crate::selection::Selection;
 use crate::view;
@@ -20,8 +21,6 @@ use crate::view;
 const LINE_BYTES: usize = 400;
 /// A rule or a verdict is acted on as it stands, so more of it is given.
 const ADVICE_BYTES: usize = 1500;
-/// Past about 50,000 characters a client gives the model a file's name instead of the result.
-const RESULT_BYTES: usize = 38_000;
 const MAX_LIMIT: usize = 1000;
 const MAX_IDS: usize = 50;
 
@@ -31,25 +30,12 @@ fn line(app: &App, memory: &Memory, max_bytes: usize) -> Result<String> {
     Ok([max_bytes, usize::MAX].into_iter().find_map(|max| line::full(memory, &caveats, &[], max)).unwrap_or_default())
 }
 
-/// As many of `lines` as fit, and how many did not.
-fn bounded(lines: Vec<String>) -> String {
-    let mut total = 0;
-    let fits = |line: &&String| {
-        total += line.len() + 1;
-        total <= RESULT_BYTES
-    };
-    let kept = lines.iter().take_while(fits).count().max(1).min(lines.len());
-    let more =
-        (kept < lines.len()).then(|| format!("{} more did not fit; ask for fewer at a time.", lines.len() - kept));
-    lines.into_iter().take(kept).chain(more).collect::<Vec<_>>().join("\n")
-}
-
 fn section(heading: &str, lines: Vec<String>) -> Vec<String> {
     if lines.is_empty() { lines } else { [vec![heading.to_owned()], lines].concat() }
 }
 
-fn or_else(lines: Vec<String>, nothing: &str) -> String {
-    if lines.is_empty() { nothing.to_owned() } else { bounded(lines) }
+fn or_else(lines: Vec<String>, nothing: &str, max_bytes: usize) -> String {
+    if lines.is_empty() { nothing.to_owned() } else { bounded(&lines, max_bytes) }
 }
 
 /// The rules in force, the weightiest first.
@@ -66,17 +52,20 @@ pub fn recall(app: &App, arguments: &Arguments) -> Result<String> {
     let (query, limit) = (arguments.required("query"), arguments.count("limit", 10, MAX_LIMIT)?);
     let search = Search { kinds: &selection.kinds, filter: selection.filter(app)?, ..Search::new(&query, limit) };
     let lines = app.store.recall(search)?.iter().map(|it| line(app, &it.memory, LINE_BYTES)).collect::<Result<_>>()?;
-    Ok(or_else(lines, "No memory matches."))
+    Ok(or_else(lines, "No memory matches.", RESULT_BYTES))
 }
 
 pub fn recall_corrections(app: &App, arguments: &Arguments) -> Result<String> {
     let (task, limit) = (arguments.required("task"), arguments.count("limit", 5, MAX_LIMIT)?);
     let verdicts = app.store.recall(Search { kinds: &[Kind::Correction], ..Search::new(&task, limit) })?;
-    let rules = standing(app)?.iter().map(|rule| line(app, rule, ADVICE_BYTES)).collect::<Result<_>>()?;
+    let rules: Vec<_> = standing(app)?.iter().map(|rule| line(app, rule, ADVICE_BYTES)).collect::<Result<_>>()?;
     let verdicts = verdicts.iter().map(|it| line(app, &it.memory, ADVICE_BYTES)).collect::<Result<_>>()?;
-    let rules = or_else(section("Standing rules:", rules), "There are no standing rules.");
-    let verdicts =
-        or_else(section("Verdicts on similar tasks, closest first:", verdicts), "No similar task has a verdict.");
+    let rules = section("Standing rules:", rules);
+    let verdicts = section("Verdicts on similar tasks, closest first:", verdicts);
+    // Each has half of the room, and what the other leaves.
+    let for_rules = rules.iter().map(|rule| rule.len() + 1).sum::<usize>().clamp(100, RESULT_BYTES / 2);
+    let verdicts = or_else(verdicts, "No similar task has a verdict.", RESULT_BYTES - for_rules - 1);
+    let rules = or_else(rules, "There are no standing rules.", RESULT_BYTES - verdicts.len() - 1);
     Ok(format!("{rules}\n{verdicts}"))
 }
 
@@ -101,7 +90,7 @@ pub fn list_memory(app: &App, arguments: &Arguments) -> Result<String> {
         _ if recent == 0 => "Nothing is listed, since recent is 0.",
         _ => "No memory is of that kind.",
     };
-    Ok(or_else(lines, nothing))
+    Ok(or_else(lines, nothing, RESULT_BYTES))
 }
 
 fn in_full(app: &App, memory: &Memory) -> Result<String> {
@@ -130,5 +119,6 @@ pub fn get_memory(app: &App, arguments: &Arguments) -> Result<String> {
     if !(1..=MAX_IDS).contains(&ids.len()) {
         bail!("give from 1 to {MAX_IDS} ids; recall and list_memory show them");
     }
-    Ok(bounded(ids.iter().map(|id| in_full(app, &app.store.get(id)?)).collect::<Result<_>>()?))
+    let memories: Vec<_> = ids.iter().map(|id| in_full(app, &app.store.get(id)?)).collect::<Result<_>>()?;
+    Ok(bounded(&memories, RESULT_BYTES))
 }

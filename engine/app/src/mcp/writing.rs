@@ -9,10 +9,7 @@ use sayonce_memory::store::Writer;
 use super::arguments::Arguments;
 use crate::app::App;
 use crate::change::{Change, expiry};
-use crate::{home, paths, view};
-
-const ADRIFT: &str = "This server was started outside any project, so other clients will not find that memory. \
-Tell the user to run `sayonce setup --scope project` in their project.";
+use crate::view;
 
 /// A model may give a verdict in the past tense.
 const VERDICTS: &[(&str, Verdict)] =
@@ -22,15 +19,7 @@ fn store(app: &App, content: Content, scope: Option<Scope>) -> Result<String> {
     let content = Content { time: app.store.now(), ..content };
     let written = app.store.remember_for_agent(content, scope.unwrap_or_default())?;
     let confirming = |old: &Memory| format!("If so, call remember with the same text and replaces: \"{}\".", old.id);
-    let mut lines = view::receipt(&written, confirming);
-    lines.extend((written.memory.scope == Scope::Project && is_adrift(app)).then(|| ADRIFT.to_owned()));
-    Ok(lines.join("\n"))
-}
-
-/// Some editors start a server that is registered for the user in the home folder, or at the top of the disk.
-fn is_adrift(app: &App) -> bool {
-    let root = &app.project.checkout.root;
-    paths::parent(root).is_none() || home::user_folder(app.host()).is_ok_and(|user| user == *root)
+    Ok(view::receipt(&written, confirming).join("\n"))
 }
 
 fn note(kind: Kind, field: &str, arguments: &Arguments) -> Content {

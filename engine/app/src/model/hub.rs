@@ -33,6 +33,14 @@ pub struct Repository<'a> {
     is_offline: bool,
 }
 
+enum Lookup {
+    Found(Facts),
+    /// The hub itself says that this commit has no such file.
+    Absent,
+    /// Any other 404, which a proxy may give today and not tomorrow.
+    NotServed,
+}
+
 /// What the hub says of a file.
 struct Facts {
     commit: String,
@@ -86,13 +94,13 @@ impl<'a> Repository<'a> {
         let reference = join(&main.folder, "refs/main");
         let cached = host.read(&reference).ok().map(|it| String::from_utf8_lossy(&it).trim().to_owned());
         let revision = match (main.facts("config.json"), cached.filter(|commit| is_hex(commit, 40))) {
-            (Ok(Some(Facts { commit, .. })), _) => {
+            (Ok(Lookup::Found(Facts { commit, .. })), _) => {
                 // A shared cache may be read-only, and still hold all that is needed.
                 host.publish(&reference, commit.as_bytes(), Durability::Disposable).ok();
                 commit
             }
             (Err(_), Some(commit)) => commit,
-            (Ok(None), _) => bail!("{} has no model {name}; check the spelling", main.hub),
+            (Ok(_), _) => bail!("{} has no model {name}; check the spelling", main.hub),
             (Err(error), None) => return Err(error),
         };
         Ok(Self { revision, ..main })
@@ -108,13 +116,19 @@ impl<'a> Repository<'a> {
                 return Ok(Some(path));
             }
             self.console.remark(&format!("{path} is damaged, and is downloaded again."));
-        } else if self.host.metadata(&absence).is_some() {
-            return Ok(None);
         }
-        let Some(facts) = self.facts(file)? else {
-            self.host.publish(&absence, b"", Durability::Disposable).ok();
-            return Ok(None);
+        let facts = match self.facts(file) {
+            Ok(Lookup::Found(facts)) => facts,
+            Ok(Lookup::Absent) => {
+                self.host.publish(&absence, b"", Durability::Disposable).ok();
+                return Ok(None);
+            }
+            Ok(Lookup::NotServed) => return Ok(None),
+            // The mark of an absence stands in for the hub only while that is out of reach.
+            Err(_) if self.host.metadata(&absence).is_some() => return Ok(None),
+            Err(error) => return Err(error),
         };
+        self.host.remove(&absence).ok();
         let hash = pinned_hash.unwrap_or(&facts.hash);
         let partial = format!("{}/blobs/{hash}.sayonce.incomplete", self.folder);
         self.download(file, facts.size, &partial, &path)?;
@@ -172,7 +186,7 @@ impl<'a> Repository<'a> {
         Error::msg(format!("{} answered {status} for {}; {mend}", self.hub, self.name))
     }
 
-    fn facts(&self, file: &str) -> Result<Option<Facts>> {
+    fn facts(&self, file: &str) -> Result<Lookup> {
         let mend = "unset it, or give a folder with the model";
         ensure!(!self.is_offline, "{file} of {} is not in the cache, and HF_HUB_OFFLINE is set; {mend}", self.name);
         let timeout_ms = self.timeout_ms("HF_HUB_ETAG_TIMEOUT", 10);
@@ -180,8 +194,11 @@ impl<'a> Repository<'a> {
         // The redirect to a large file's storage carries the facts; the storage itself knows none of them.
         let response = self.send(request, |response| header(response, "x-linked-size").is_some())?;
         let either = |linked, plain| header(&response, linked).or(header(&response, plain)).unwrap_or_default();
+        let is_known_absence =
+            header(&response, "x-error-code") == Some("EntryNotFound") && header(&response, "x-repo-commit").is_some();
         match response.status {
-            404 => return Ok(None),
+            404 if is_known_absence => return Ok(Lookup::Absent),
+            404 => return Ok(Lookup::NotServed),
             200..400 => {}
             status => return Err(self.refusal(status)),
         }
@@ -194,7 +211,7 @@ impl<'a> Repository<'a> {
             size <= MAX_FILE_BYTES,
             "{file} is {size} bytes and the limit is {MAX_FILE_BYTES}; choose a smaller model"
         );
-        Ok(Some(Facts { commit, hash, size }))
+        Ok(Lookup::Found(Facts { commit, hash, size }))
     }
 
     /// Carries on from what `partial` holds.

@@ -67,6 +67,17 @@ pub struct Server {
     /// Whether `command` is one list of words, rather than a program beside `args`.
     pub command_is_list: bool,
     pub environment_key: &'static str,
+    /// `None` if the server is left to inherit the client's variables.
+    pub passing: Option<Passing>,
+}
+
+/// How a client that withholds its variables from a server is told to pass one on. The value is never written.
+#[derive(Debug, Clone, Copy)]
+pub enum Passing {
+    /// Its name goes in the list with this key.
+    Listed(&'static str),
+    /// It is set to `$NAME`, which the client expands.
+    Expanded,
 }
 
 /// How a client is told to call the memory tools without asking each time.
@@ -91,7 +102,7 @@ const fn files(folder: Folder, user: &'static str, project: &'static str, syntax
 }
 
 const fn server(files: Files, key: &'static str, transport: Option<&'static str>) -> Server {
-    Server { files, key, transport, command_is_list: false, environment_key: "env" }
+    Server { files, key, transport, command_is_list: false, environment_key: "env", passing: None }
 }
 
 const fn without_hooks(
@@ -162,7 +173,10 @@ const CODEX: Client = Client {
         off_switch: None,
         needs_trust: true,
     }),
-    server: server(files(Folder::Codex, "config.toml", ".codex/config.toml", Syntax::Toml), "mcp_servers", None),
+    server: Server {
+        passing: Some(Passing::Listed("env_vars")),
+        ..server(files(Folder::Codex, "config.toml", ".codex/config.toml", Syntax::Toml), "mcp_servers", None)
+    },
     allowance: Some(Allowance::ServerField { key: "default_tools_approval_mode", text: Some("approve") }),
     next_step: Some("Start `codex` and approve the sayonce hooks when it asks; until then it skips them silently."),
 };
@@ -189,7 +203,7 @@ const GEMINI: Client = Client {
         off_switch: Some((&["hooksConfig", "enabled"], false)),
         needs_trust: false,
     }),
-    server: server(GEMINI_FILES, "mcpServers", None),
+    server: Server { passing: Some(Passing::Expanded), ..server(GEMINI_FILES, "mcpServers", None) },
     allowance: Some(Allowance::ServerField { key: "trust", text: None }),
     next_step: None,
 };
@@ -263,6 +277,7 @@ const OPENCODE: Client = without_hooks(
         transport: Some("local"),
         command_is_list: true,
         environment_key: "environment",
+        passing: None,
     },
 );
 

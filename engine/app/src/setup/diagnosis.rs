@@ -228,6 +228,13 @@ impl Examination<'_> {
         };
         let home = command.home.unwrap_or_else(|| join(self.site.user_home, ".sayonce"));
         self.check_identity(target, &version, &home)?;
+        if let Some(name) = &self.site.key_variable
+            && self.site.host.variable(name).is_some()
+            && target.withholds(document, name)
+        {
+            let cause = format!("{} keeps {name} from the server, so its tools recall by keyword", self.client.title);
+            return self.stale(Health::Warning, cause);
+        }
         Ok(format!("{path} starts sayonce {version} on this store"))
     }
 

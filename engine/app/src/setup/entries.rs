@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
-use super::clients::{Allowance, Client, Event, Files, Hooks, Layout, Server};
+use super::clients::{Allowance, Client, Event, Files, Hooks, Layout, Passing, Server};
 use super::command::{Command, Program};
 use super::document::{Document, Syntax};
 use super::places::{Machine, Scope};
@@ -209,6 +209,37 @@ impl Target {
             Some(home) => document.set(&variable, &json!(home)),
             None => document.remove(&variable, variable.len() - 2),
         }
+    }
+
+    /// Whether the client keeps the variable `name` from our server.
+    pub fn withholds(&self, document: &Document, name: &str) -> bool {
+        let Some(server) = self.server else { return false };
+        if document.get(&self.server_keys(server, &[server.environment_key, name])).is_some() {
+            return false;
+        }
+        match server.passing {
+            Some(Passing::Listed(key)) => {
+                let listed = document.get(&self.server_keys(server, &[key])).and_then(Value::as_array);
+                !listed.into_iter().flatten().any(|item| item == name || item["name"] == name)
+            }
+            Some(Passing::Expanded) => true,
+            None => false,
+        }
+    }
+
+    pub fn pass_variable(&self, document: &mut Document, name: &str) -> Result<()> {
+        let Some(server) = self.server else { return Ok(()) };
+        if !self.withholds(document, name) {
+            return Ok(());
+        }
+        let Some(Passing::Listed(key)) = server.passing else {
+            let keys = self.server_keys(server, &[server.environment_key, name]);
+            return document.set(&keys, &json!(format!("${name}")));
+        };
+        let keys = self.server_keys(server, &[key]);
+        let mut listed = document.get(&keys).and_then(Value::as_array).cloned().unwrap_or_default();
+        listed.push(name.into());
+        document.set(&keys, &listed.into())
     }
 
     /// Whether the tools may run unasked; `None` if that is not set in this file.

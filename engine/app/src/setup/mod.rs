@@ -80,6 +80,8 @@ pub struct Site<'a> {
     /// Whether the store was chosen by the user, and so must be written into each registration.
     pub custom_home: bool,
     pub project_root: &'a str,
+    /// The variable that holds the key of the model's endpoint, if one is in use.
+    pub key_variable: Option<String>,
     /// Asks a question, which may have several lines. `None` without a terminal: it never waits.
     pub confirm: &'a dyn Fn(&str) -> Option<bool>,
 }
@@ -98,7 +100,8 @@ pub fn run(site: &Site, args: &Args) -> Result<Outcome> {
     let mut goal = launcher.as_ref().map_or(Goal::Disconnect, |launcher| {
         let home = site.custom_home.then(|| places::absolute(site.host, site.store_home));
         let allow = (args.allow_tools || args.no_allow_tools || args.yes).then_some(!args.no_allow_tools);
-        Goal::Connect { command: Command { program: launcher.program.clone(), home }, allow }
+        let key_variable = site.key_variable.clone();
+        Goal::Connect { command: Command { program: launcher.program.clone(), home }, allow, key_variable }
     });
     let describe = |status, goal: &Goal, edits: &[Edit]| Outcome {
         runtime: launcher.as_ref().and_then(|launcher| Some(launcher.copy.as_ref()?.to.clone())),
@@ -131,8 +134,7 @@ pub fn run(site: &Site, args: &Args) -> Result<Outcome> {
         launcher.install(site)?;
     }
     // Planned again, since a running client may have rewritten its files while a question waited.
-    let mut edits = plan::make(site.host, &targets, &goal, &ledger)?;
-    plan::apply(site, &mut edits, &goal, &mut ledger)?;
+    let edits = plan::carry_out(site, &targets, &goal, &mut ledger)?;
     let mut outcome = describe(Status::Done, &goal, &edits);
     outcome.notes = closing_notes(site, args, &edits);
     if let Err(error) = runtime::remove_unused_copies(site, &ledger) {

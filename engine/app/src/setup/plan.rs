@@ -1,11 +1,11 @@
 //! Works out every edit before making any.
 //!
 //! Invariant: a run changes all of its files or none. A fault in any file stops the plan, and a failed write puts
-//! back what was already written.
+//! back what was already written. A file is replaced only while it holds what the plan read.
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::Site;
 use super::command::{Command, Program};
@@ -16,8 +16,10 @@ use crate::host::Host;
 use crate::paths::parent;
 use crate::text_file::Encoding;
 
+const MAX_TRIES: usize = 3;
+
 pub enum Goal {
-    Connect { command: Command, allow: Option<bool> },
+    Connect { command: Command, allow: Option<bool>, key_variable: Option<String> },
     Disconnect,
 }
 
@@ -40,6 +42,33 @@ impl Edit<'_> {
     }
 }
 
+/// Another program wrote this file after it was read.
+#[derive(Debug)]
+struct Overtaken(String);
+
+impl std::fmt::Display for Overtaken {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "another program changed {} meanwhile", self.0)
+    }
+}
+
+/// Plans and applies the edits, and again if a running client has rewritten one of its files in between.
+pub fn carry_out<'t>(site: &Site, targets: &'t [Target], goal: &Goal, ledger: &mut Ledger) -> Result<Vec<Edit<'t>>> {
+    let planned_ledger = ledger.clone();
+    let mut tries = 1;
+    loop {
+        let mut edits = make(site.host, targets, goal, ledger)?;
+        match apply(site, &mut edits, goal, ledger) {
+            Err(error) if error.is::<Overtaken>() && tries < MAX_TRIES => ledger.clone_from(&planned_ledger),
+            Err(error) if error.is::<Overtaken>() => {
+                bail!("{error}; nothing was changed, so close that program and run `sayonce setup` again")
+            }
+            outcome => return outcome.map(|()| edits),
+        }
+        tries += 1;
+    }
+}
+
 pub fn make<'t>(host: &dyn Host, targets: &'t [Target], goal: &Goal, ledger: &Ledger) -> Result<Vec<Edit<'t>>> {
     let identity = |target: &Target| host.real_path(&target.path).unwrap_or_else(|| target.path.clone());
     let known = &ledger.programs;
@@ -56,8 +85,11 @@ pub fn make<'t>(host: &dyn Host, targets: &'t [Target], goal: &Goal, ledger: &Le
         let (old, encoding) = target.parse(before.as_deref())?;
         let mut new = old.clone();
         let after = match goal {
-            Goal::Connect { command, allow } => {
+            Goal::Connect { command, allow, key_variable } => {
                 target.add(&mut new, command, *allow, known).map_err(|fault| target.blame(fault))?;
+                if let Some(name) = key_variable {
+                    target.pass_variable(&mut new, name).map_err(|fault| target.blame(fault))?;
+                }
                 Some(encoding.encode(new.text()))
             }
             Goal::Disconnect => {
@@ -120,7 +152,7 @@ fn undone(
     Ok((document, encoding))
 }
 
-pub fn apply(site: &Site, edits: &mut [Edit], goal: &Goal, ledger: &mut Ledger) -> Result<()> {
+fn apply(site: &Site, edits: &mut [Edit], goal: &Goal, ledger: &mut Ledger) -> Result<()> {
     let host = site.host;
     let earlier_ledger = Ledger::load(site);
     for edit in edits.iter_mut() {
@@ -143,9 +175,9 @@ pub fn apply(site: &Site, edits: &mut [Edit], goal: &Goal, ledger: &mut Ledger) 
 
     let changes: Vec<&Edit> = edits.iter().filter(|edit| edit.is_change()).collect();
     for (done, edit) in changes.iter().enumerate() {
-        let Err(cause) = put(host, &edit.target.path, edit.after.as_deref()) else { continue };
+        let Err(cause) = put(host, edit.target, &edit.before, &edit.after) else { continue };
         let stuck: Vec<&str> = (changes[..done].iter().rev())
-            .filter(|edit| put(host, &edit.target.path, edit.before.as_deref()).is_err())
+            .filter(|edit| put(host, edit.target, &edit.after, &edit.before).is_err())
             .map(|edit| edit.target.path.as_str())
             .collect();
         remove_empty_folders(host, &changes, ledger);
@@ -154,18 +186,24 @@ pub fn apply(site: &Site, edits: &mut [Edit], goal: &Goal, ledger: &mut Ledger) 
             return Err(anyhow!("{cause}; {} could not be put back, so restore from {backups}", stuck.join(", ")));
         }
         earlier_ledger.save(site)?;
+        if cause.is::<Overtaken>() {
+            return Err(cause);
+        }
         return Err(anyhow!("{cause}; nothing was changed, so make it writable and run `sayonce setup` again"));
     }
     remove_empty_folders(host, &changes, ledger);
     ledger.save(site)
 }
 
-fn put(host: &dyn Host, path: &str, bytes: Option<&[u8]>) -> Result<()> {
-    match bytes {
-        Some(bytes) => Ok(host.write_file(path, bytes)?),
+fn put(host: &dyn Host, target: &Target, old: &Option<Vec<u8>>, new: &Option<Vec<u8>>) -> Result<()> {
+    let path = &target.path;
+    ensure!(target.read(host)? == *old, Overtaken(path.clone()));
+    let Some(bytes) = new else {
         // A link is the user's, even if setup made the file that it leads to.
-        None => Ok(host.remove(host.real_path(path).as_deref().unwrap_or(path))?),
-    }
+        return Ok(host.remove(host.real_path(path).as_deref().unwrap_or(path))?);
+    };
+    ensure!(host.write_file_if(path, old.as_deref().unwrap_or_default(), bytes)?, Overtaken(path.clone()));
+    Ok(())
 }
 
 fn folders_above(path: &str) -> impl Iterator<Item = &str> {

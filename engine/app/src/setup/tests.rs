@@ -17,12 +17,22 @@ struct Pretend {
     variables: Vec<(&'static str, &'static str)>,
     links: Vec<(&'static str, &'static str)>,
     files: RefCell<BTreeMap<String, Vec<u8>>>,
+    /// Files that another program writes, the last first, one whenever a backup is made.
+    rival_writes: RefCell<Vec<(&'static str, String)>>,
 }
 
 impl Pretend {
     fn new(platform: Platform, home: &'static str, executable: &str) -> Self {
         let runtime = Runtime::Native { executable: executable.into() };
-        Self { platform, runtime, home, variables: Vec::new(), links: Vec::new(), files: RefCell::default() }
+        Self {
+            platform,
+            runtime,
+            home,
+            variables: Vec::new(),
+            links: Vec::new(),
+            files: RefCell::default(),
+            rival_writes: RefCell::default(),
+        }
     }
 
     fn linux() -> Self {
@@ -58,7 +68,18 @@ impl Pretend {
         }
         let Line { args } = Line::parse_from(["setup"].into_iter().chain(line.split_whitespace()));
         let (user_home, project_root) = (self.home, "/project");
-        run(&Site { host: self, user_home, store_home: "/store", custom_home: false, project_root, confirm }, &args)
+        run(
+            &Site {
+                host: self,
+                user_home,
+                store_home: "/store",
+                custom_home: false,
+                project_root,
+                key_variable: None,
+                confirm,
+            },
+            &args,
+        )
     }
 
     fn user_files(&self) -> BTreeMap<String, Vec<u8>> {
@@ -95,6 +116,11 @@ impl Storage for Pretend {
     }
 
     fn publish(&self, path: &str, bytes: &[u8], _: Durability) -> Result<(), StorageError> {
+        if path.contains("/backups/")
+            && let Some((file, text)) = self.rival_writes.borrow_mut().pop()
+        {
+            self.put(file, &text);
+        }
         self.write_file(path, bytes)
     }
 
@@ -361,4 +387,25 @@ fn the_plugin_stands_back_only_for_a_registration_that_runs() {
     assert_eq!(own("/other"), [false; 2]);
     machine.put("/linked/.git", "gitdir: /project/.git/worktrees/linked\n");
     assert_eq!(own("/linked"), [false, true]);
+}
+
+#[test]
+fn what_another_program_writes_meanwhile_is_kept() {
+    for file in ["/h/.claude/settings.json", "/h/.claude.json"] {
+        for writes in 1..=3 {
+            let machine = Pretend::linux();
+            machine.put(file, "{}");
+            machine.rival_writes.replace((0..writes).map(|left| (file, json!({ "left": left }).to_string())).collect());
+            let outcome = machine.setup("claude-code --yes");
+            assert_eq!(machine.json(file)["left"], 0);
+            if writes < 3 {
+                outcome.unwrap();
+                assert_eq!(machine.user_files().len(), 2);
+                machine.setup("--uninstall --yes").unwrap();
+            } else {
+                assert!(outcome.unwrap_err().to_string().contains(&format!("another program changed {file}")));
+            }
+            assert_eq!(machine.user_files(), BTreeMap::from([(file.into(), br#"{"left":0}"#.to_vec())]));
+        }
+    }
 }

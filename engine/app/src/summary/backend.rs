@@ -18,6 +18,25 @@ const MAX_TOKENS: u32 = 4096;
 const CUT_OFF: &str = "the reply ran out of room; choose a model with a longer context, or lower summary.max_bytes";
 const REFUSED: &str = "the model refused to summarize the session";
 
+/// Fewer characters than this make a token of a story, in any language that is common.
+const MAX_CHARACTERS_PER_TOKEN: u64 = 6;
+/// No server's context is smaller, so a lower count is no sign of a cut.
+const MIN_CONTEXT_TOKENS: u64 = 2000;
+
+/// The model's context did not hold the story.
+#[derive(Debug)]
+struct Overflow;
+
+impl std::fmt::Display for Overflow {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("the server read only part of the session; give the model a longer context")
+    }
+}
+
+pub fn is_too_long(error: &anyhow::Error) -> bool {
+    error.is::<Overflow>() || error.downcast_ref().is_some_and(|it: &Refusal| it.is_too_long)
+}
+
 enum Way {
     Anthropic { endpoint: Endpoint, model: String },
     OpenAi { endpoint: Endpoint, model: String },
@@ -88,7 +107,9 @@ impl<'a> Backend<'a> {
                 let retry = |error: anyhow::Error| {
                     if error.downcast_ref().is_some_and(is_misunderstood) { post(&older) } else { Err(error) }
                 };
-                completion_text(&post(&present).or_else(retry)?)
+                let completion = post(&present).or_else(retry)?;
+                ensure!(!was_cut(story, &completion), Overflow);
+                completion_text(&completion)
             }
             Way::Command { words, folder } => self.run(words, folder, story),
         }
@@ -136,6 +157,18 @@ fn message_text(message: &Value) -> Result<String> {
             .filter_map(|block| block["text"].as_str())
             .collect()),
     }
+}
+
+/// Ollama cuts a prompt to its context and says nothing. Then the count of tokens is too low for the text, or is the
+/// size of a context, which is a power of two give or take the few tokens that are kept.
+fn was_cut(story: &str, completion: &Value) -> bool {
+    let Some(tokens) = completion["usage"]["prompt_tokens"].as_u64() else { return false };
+    let characters = (INSTRUCTIONS.chars().count() + story.chars().count()) as u64;
+    if !(MIN_CONTEXT_TOKENS..characters).contains(&tokens) {
+        return false;
+    }
+    let fills_a_context = (tokens - 4..=tokens + 4).any(u64::is_power_of_two);
+    fills_a_context || characters / MAX_CHARACTERS_PER_TOKEN > tokens
 }
 
 fn completion_text(completion: &Value) -> Result<String> {

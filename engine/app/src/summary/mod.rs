@@ -28,6 +28,8 @@ const RUN_MS: i64 = 10 * MINUTE;
 const SPARE_MS: u32 = 30_000;
 /// So many failures in a row say that the back end is at fault, and end the run.
 const MAX_FAILURES: usize = 3;
+/// A story that the model cannot hold is halved while it is longer than this.
+const MIN_STORY_BYTES: usize = 2000;
 
 #[derive(Default)]
 pub struct Outcome {
@@ -138,11 +140,10 @@ fn run(app: &App, backend: &Backend, stories: &[Story], deadline: i64, console: 
             break;
         }
         console.announce(&format!("Summarizing {} of {}…", at + 1, stories.len()));
-        lease(app).extend(backend.timeout_ms + SPARE_MS);
         // Noted first, so that a story which gets this process killed is not tried for ever.
         Ledger::note_try(app, story)?;
         outcome.left -= 1;
-        match backend.ask(&text_of(app, story)).and_then(|reply| Ok(Summary::parse(&reply)?)) {
+        match ask(app, backend, story, console).and_then(|reply| Ok(Summary::parse(&reply)?)) {
             Ok(summary) => {
                 outcome.kept.push(story.keep(&app.store, summary)?);
                 Ledger::note_done(app, story)?;
@@ -156,6 +157,25 @@ fn run(app: &App, backend: &Backend, stories: &[Story], deadline: i64, console: 
         }
     }
     Ok(outcome)
+}
+
+/// Asks for a summary, and again with less of the story while the model cannot hold it.
+fn ask(app: &App, backend: &Backend, story: &Story, console: &Console) -> Result<String> {
+    let mut text = text_of(app, story);
+    loop {
+        lease(app).extend(backend.timeout_ms + SPARE_MS);
+        let reply = backend.ask(&text);
+        let may_fit_halved = reply.as_ref().is_err_and(backend::is_too_long) && text.len() > MIN_STORY_BYTES;
+        if !may_fit_halved || !Calls::today(app).count_one()? {
+            return reply;
+        }
+        let max_bytes = text.len() / 2;
+        console.remark(&format!(
+            "The model cannot hold this session, so it gets {max_bytes} bytes of it; give it a longer context, or \
+             lower summary.max_bytes."
+        ));
+        text = story.text(max_bytes);
+    }
 }
 
 /// For `doctor`. It makes no call, since one costs money; calls that failed are among the faults.

@@ -168,7 +168,8 @@ impl Dashboard {
         if !request.header("content-type").is_some_and(|it| it.to_ascii_lowercase().starts_with("application/json")) {
             return Response::refusal(415, "send a JSON object, with Content-Type: application/json");
         }
-        match route.call(&self.home, &self.folder, &request.body) {
+        let folder = crate::home::followed_folder(&*self.home.host, &self.folder);
+        match route.call(&self.home, &folder, &request.body) {
             Ok(value) => Response::json(200, &value),
             Err(error) => Response::failure(&error),
         }
