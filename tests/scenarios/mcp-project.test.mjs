@@ -35,7 +35,7 @@ scenario("a server without a project takes the client's roots, and follows them"
   for (const cwd of [box.home, box.bin]) {
     const client = await withRoots(box, cwd, urisOf(box.home, box.project, other));
     await client.call("remember", { text: "The shop sells tea" });
-    client.roots = urisOf(other);
+    client.roots = ["vscode-vfs://github/acme/shop", ...urisOf(other)];
     client.send({ method: "notifications/roots/list_changed" });
     await client.call("remember", { text: "The café opens at nine" });
   }

@@ -95,7 +95,7 @@ scenario("a name that the hub does not know is refused with its mend", async (bo
 scenario("a proxy's 404 leaves no mark in the cache, and no mark stops a download", async (box, context) => {
   const { hub, cache, weights } = await mockHub(box, context);
   const { answer } = hub;
-  hub.answer = (request) => (request.path.endsWith("/config.json") ? answer(request) : { status: 404 });
+  hub.answer = (request) => (request.path.match(/\/(main|(c0)+)\/config\.json$/) ? answer(request) : { status: 404 });
   assert.equal((await box.finish("model", "use", "acme/tiny")).status, 1);
   assert.deepEqual(box.files(join(cache, ".no_exist")), []);
 

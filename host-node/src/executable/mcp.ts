@@ -1,11 +1,26 @@
 // Speaks MCP on standard input and output. It is a bundle of its own, since the SDK is slow to load.
 
-import { deserializeMessage, isJSONRPCRequest, Server, type Transport } from "@modelcontextprotocol/server";
+import {
+  deserializeMessage,
+  isJSONRPCRequest,
+  Server,
+  type StandardSchemaV1,
+  type Transport,
+} from "@modelcontextprotocol/server";
 
 import { type Exports, type Frame, type McpService, toJson } from "../engine";
 import { orNothing } from "../machine/failure";
 
 type Use = <T>(work: (exports: Exports) => T) => T;
+
+/** The SDK's own schema refuses the whole list for one root that is not a file. */
+const ROOT_URIS: StandardSchemaV1<unknown, string[]> = {
+  "~standard": {
+    version: 1,
+    vendor: "sayonce",
+    validate: (result) => ({ value: (result as { roots: { uri: unknown }[] }).roots.map(({ uri }) => String(uri)) }),
+  },
+};
 
 /** The standard streams, as the engine frames them. It never closes, so the answers still owed at the end are sent. */
 function streams(use: Use): Transport {
@@ -48,8 +63,8 @@ export function serve(service: McpService, use: Use): void {
 
   async function learnRoots(): Promise<void> {
     if (!server.getClientCapabilities()?.roots || !use((engine) => engine.wantsRoots())) return;
-    const answer = await server.listRoots(undefined, { timeout: rootsWaitMs }).catch(() => undefined);
-    const uris = answer?.roots.map((root) => root.uri);
+    const asking = server.request({ method: "roots/list" }, ROOT_URIS, { timeout: rootsWaitMs });
+    const uris = await asking.catch(() => undefined);
     if (uris) use((engine) => engine.takeRoots(uris));
   }
 

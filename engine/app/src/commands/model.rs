@@ -71,7 +71,7 @@ impl Use {
         }
         if url.is_some() && app.host().variable(&key_variable).is_some() {
             console.remark(&format!(
-                "Codex and Gemini CLI keep {key_variable} from the memory tools; if you use one, run `sayonce setup` again."
+                "Codex and Gemini CLI keep {key_variable} from the memory tools; for those, run `sayonce setup`."
             ));
         }
         model::discard_unused(&app.home)?;

@@ -1,5 +1,5 @@
-//! Cuts what a client sends into messages for a host's SDK. Left to themselves, the SDKs drop a request that they cannot
-//! read, or end the connection.
+//! Cuts what a client sends into messages for a host's SDK. Left to themselves, the SDKs drop a request that they
+//! cannot read, or end the connection.
 //!
 //! Invariant: every request comes out with an answer for the case that it is not served, and no more than one frame of
 //! the largest size is held.

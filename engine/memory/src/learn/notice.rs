@@ -62,6 +62,10 @@ fn tell(memory: &Memory, news: News) -> Option<String> {
 
 /// Leaves a notice for the hooks of `session`, or of any session if that is not known. A tool cannot reach the user.
 pub(super) fn tell_later(store: &Store, memory: &Id, news: News, session: Option<&Id>) -> Result<()> {
+    // No hook has run in a project without a folder, and a notice must not make one.
+    if store.storage().list(&store.project.folder)?.is_empty() {
+        return Ok(());
+    }
     marks(store).set(&format!("{memory}.{news}.{}", session.map_or("any", Id::as_str)))
 }
 
