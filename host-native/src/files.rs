@@ -7,7 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use sayonce_memory::{Durability, Entry, File, Storage, StorageError};
 
-/// The machine's files, clock and randomness.
+/// The machine's files, clock, time zone and randomness.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct FileStorage;
 
@@ -165,6 +165,11 @@ impl Storage for FileStorage {
 
     fn now(&self) -> i64 {
         milliseconds(SystemTime::now())
+    }
+
+    fn utc_offset(&self, time: i64) -> i32 {
+        chrono::DateTime::from_timestamp_millis(time)
+            .map_or(0, |time| time.with_timezone(&chrono::Local).offset().local_minus_utc())
     }
 
     fn random(&self, bytes: &mut [u8]) {

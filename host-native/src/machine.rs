@@ -46,6 +46,10 @@ impl Storage for Machine {
         FileStorage.now()
     }
 
+    fn utc_offset(&self, time: i64) -> i32 {
+        FileStorage.utc_offset(time)
+    }
+
     fn random(&self, bytes: &mut [u8]) {
         FileStorage.random(bytes);
     }
@@ -83,14 +87,20 @@ impl Host for Machine {
     }
 
     fn print(&self, stream: Stream, text: &str) {
-        let written = match stream {
-            Stream::Output => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
-            _ => return drop(io::stderr().write_all(text.as_bytes())),
-        };
+        if stream != Stream::Output {
+            return drop(io::stderr().write_all(text.as_bytes()));
+        }
         // An export to a full disk must not look as if it had worked.
-        if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-            self.print(Stream::Errors, &format!("error: cannot write the output: {error}\n"));
+        if let Err(cause) = self.write_output(text) {
+            self.print(Stream::Errors, &format!("error: cannot write the output: {cause}\n"));
             std::process::exit(1);
+        }
+    }
+
+    fn write_output(&self, text: &str) -> Result<(), String> {
+        match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.to_string()),
+            _ => Ok(()),
         }
     }
 
@@ -181,6 +191,6 @@ impl Host for Machine {
     }
 
     fn exit_after(&self, milliseconds: u32) {
-        process::exit_after(Duration::from_millis(milliseconds.into()));
+        process::exit_after(milliseconds, || {});
     }
 }

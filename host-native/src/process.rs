@@ -90,10 +90,11 @@ pub fn detach(process: &Process) -> io::Result<()> {
     Ok(())
 }
 
-pub fn exit_after(delay: Duration) {
+pub fn exit_after(milliseconds: u32, last_act: impl FnOnce() + Send + 'static) {
     let watch = move || {
-        thread::sleep(delay);
+        thread::sleep(Duration::from_millis(milliseconds.into()));
+        last_act();
         std::process::exit(0);
     };
-    thread::Builder::new().stack_size(64 * 1024).spawn(watch).ok();
+    thread::Builder::new().stack_size(512 * 1024).spawn(watch).ok();
 }

@@ -32,6 +32,7 @@ export type Answer = { value: unknown } | { code: string; message: string };
 export interface Exports {
   hookTimeLimit(words: string[]): number | undefined;
   noteCrash(host: Host, words: string[], cause: string): void;
+  noteTimeout(host: Host, words: string[]): void;
   run(host: Host, words: string[]): Next;
   callTool(name: string, json: string): ToolReply;
   uiListening(port: number): void;

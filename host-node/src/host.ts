@@ -31,6 +31,7 @@ export interface Disk {
   append(path: string, bytes: Uint8Array): void;
   remove(path: string): void;
   now(): number;
+  utcOffset(time: number): number;
   random(bytes: Uint8Array): void;
   /** Closes the files that a crashed instance left open. */
   release(): void;
@@ -80,6 +81,7 @@ export interface Host extends Disk {
   workingFolder(): string;
   isTerminal(descriptor: number): boolean;
   print(descriptor: number, bytes: Uint8Array): void;
+  writeOutput(bytes: Uint8Array): void;
   readInput(into: Uint8Array): number;
   readKey(): string | undefined;
   metadata(path: string): (Facts & { created: number }) | undefined;

@@ -35,7 +35,7 @@ export class Box {
     // Node's own folder may hold an installed agent or sayonce, so only Node itself is linked.
     if (!isWindows) fs.symlinkSync(process.execPath, join(this.bin, "node"));
     const system = isWindows ? [process.env.PATH] : ["/usr/bin", "/bin"];
-    this.env = { HOME: this.home, PATH: [this.bin, ...system].join(delimiter), GIT_CONFIG_NOSYSTEM: "1" };
+    this.env = { HOME: this.home, PATH: [this.bin, ...system].join(delimiter), GIT_CONFIG_NOSYSTEM: "1", TZ: "UTC" };
     if (isWindows) Object.assign(this.env, { USERPROFILE: this.home, SystemRoot: process.env.SystemRoot });
     const identity = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n";
     fs.writeFileSync(join(this.home, ".gitconfig"), identity);

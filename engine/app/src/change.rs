@@ -5,6 +5,7 @@ use sayonce_memory::content::{Content, Guard, Kind};
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Writer;
 use sayonce_memory::time::Time;
+use sayonce_search::Direction;
 use serde::Deserialize;
 
 use crate::app::App;
@@ -34,8 +35,8 @@ pub fn expiry(app: &App, date: &str) -> Result<Option<Time>> {
     if date.trim().is_empty() || date.trim().eq_ignore_ascii_case("never") {
         return Ok(None);
     }
-    let (_, end) = selection::period(date, app.store.now())?;
-    Ok(Some(Time(end.0 - 1)))
+    let span = selection::period(app, date, Direction::Future)?;
+    Ok(Some(Time(span.end.0 - 1)))
 }
 
 impl Change {

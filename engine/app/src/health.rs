@@ -139,12 +139,17 @@ fn troubles(audit: &Audit) -> Vec<(Health, String)> {
 
 fn fault_findings(app: &App) -> Vec<Finding> {
     let mut recent = faults::all(&app.home);
-    recent.retain(|fault| app.store.now().0 - fault.at.0 < FAULT_DAYS * DAY);
+    recent.retain(|fault| (app.store.now().0 - fault.at.0).abs() < FAULT_DAYS * DAY);
     if recent.is_empty() {
         return vec![finding("faults", Health::Ok, format!("none in the last {FAULT_DAYS} days"))];
     }
-    let describe =
-        |it: &faults::Fault| finding("fault", Health::Warning, format!("{} in {}: {}", it.at, it.during, it.cause));
+    let describe = |it: &faults::Fault| {
+        finding(
+            "fault",
+            Health::Warning,
+            format!("{} in {}: {}", it.at.spelled_in(&app.store.zone), it.during, it.cause),
+        )
+    };
     recent.iter().rev().take(FAULTS_SHOWN).map(describe).collect()
 }
 

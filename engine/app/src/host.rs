@@ -124,8 +124,11 @@ pub trait Host: Storage {
 
     fn is_terminal(&self, stream: Stream) -> bool;
 
-    /// Writes to `Output` or `Errors`. A closed pipe is no error.
+    /// Writes to `Output` or `Errors`. A closed pipe is no error; any other failure of `Output` ends the process with 1.
     fn print(&self, stream: Stream, text: &str);
+
+    /// Like printing to `Output`, but a failure is left to the caller.
+    fn write_output(&self, text: &str) -> Result<(), String>;
 
     /// The next bytes of standard input, as soon as there are any; none at its end.
     fn read_input(&self) -> Vec<u8>;

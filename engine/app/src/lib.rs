@@ -49,7 +49,8 @@ pub enum Next {
     ServeUi(ui::Dashboard),
 }
 
-/// Whether these arguments start a hook, which must exit 0 and stay silent even if the engine crashes.
+/// Whether these arguments start a hook, which must exit 0 and stay silent even if the engine crashes, and which
+/// the host must end at [`HOOK_TIME_LIMIT_MS`].
 pub fn is_hook(arguments: &[String]) -> bool {
     hook::Options::parse(arguments).is_some()
 }
@@ -67,8 +68,17 @@ pub fn run(host: Rc<dyn Host>, arguments: &[String]) -> Next {
 
 /// Notes for `doctor` that the hook started by `arguments` crashed.
 pub fn note_crash(host: Rc<dyn Host>, arguments: &[String], cause: &str) {
+    note_hook_fault(host, arguments, &format!("sayonce crashed: {cause}"));
+}
+
+/// Notes for `doctor` that the hook started by `arguments` was ended at [`HOOK_TIME_LIMIT_MS`].
+pub fn note_timeout(host: Rc<dyn Host>, arguments: &[String]) {
+    note_hook_fault(host, arguments, &format!("a hook timed out, and was ended after {HOOK_TIME_LIMIT_MS} ms"));
+}
+
+fn note_hook_fault(host: Rc<dyn Host>, arguments: &[String], cause: &str) {
     let home = hook::Options::parse(arguments).and_then(|options| options.home);
     if let Ok(home) = home::Home::find(host, home.as_deref()) {
-        faults::note(&home, "hook", &format!("sayonce crashed: {cause}"));
+        faults::note(&home, "hook", cause);
     }
 }

@@ -1,9 +1,13 @@
 //! The filters that searches, listings and bulk removals share.
 
-use anyhow::Result;
+use std::ops::Range;
+
+use anyhow::{Result, bail};
 use sayonce_memory::content::{Kind, Scope};
 use sayonce_memory::store::recall::Filter;
-use sayonce_memory::time::{DAY, Time};
+use sayonce_memory::text::shorten;
+use sayonce_memory::time::Time;
+use sayonce_search::Direction;
 
 use crate::app::App;
 use crate::cli::choice;
@@ -19,7 +23,7 @@ pub struct Selection {
     /// Only this project's memories, or only those for every project
     #[arg(long, value_parser = choice::<Scope>(Scope::NAMES), ignore_case = true)]
     pub scope: Option<Scope>,
-    /// Only from this date on: 2026-03-04, "yesterday", "last week"
+    /// Only from this date on: 2026-03-04, yesterday, monday, 3d, "last week"
     #[arg(long, value_name = "DATE")]
     pub since: Option<String>,
     /// Only up to the end of this date
@@ -27,26 +31,30 @@ pub struct Selection {
     pub until: Option<String>,
 }
 
-/// The start and the end of the instant, day or period that `text` names.
-pub fn period(text: &str, now: Time) -> Result<(Time, Time)> {
-    match text.parse::<Time>() {
-        Ok(start) => Ok((start, Time(start.0 + if text.contains(':') { 1 } else { DAY }))),
-        // Figures alone that are no clear date, such as 03/04/2026, are not guessed at.
-        Err(error) if !text.contains(char::is_alphabetic) => Err(error.into()),
-        Err(error) => {
-            Ok(sayonce_search::mentioned_period(text, now.0).map(|(a, b)| (Time(a), Time(b))).ok_or(error)?)
-        }
+/// The instant, day or calendar period that `text` names, in the user's zone.
+pub fn period(app: &App, text: &str, direction: Direction) -> Result<Range<Time>> {
+    let store = &app.store;
+    if let Ok(span) = Time::span(text, &store.zone) {
+        return Ok(span);
     }
+    let Some(span) = sayonce_search::named_period(text, direction, store.now().0, &store.zone) else {
+        let text = shorten(text, 60);
+        bail!(
+            "{text:?} is not a clear date; write it as 2026-03-04 or 2026-03-04T10:30:00Z, \
+             or as yesterday, monday, 3d, \"2 weeks ago\" or \"last month\""
+        );
+    };
+    Ok(Time(span.start)..Time(span.end))
 }
 
 impl Selection {
     pub fn filter(&self, app: &App) -> Result<Filter> {
-        let period = |text: &Option<String>| text.as_deref().map(|text| period(text, app.store.now())).transpose();
+        let period = |text: &Option<String>| text.as_deref().map(|text| period(app, text, Direction::Past)).transpose();
         Ok(Filter {
             file: self.file.as_deref().map(|file| app.file_name(file)),
             scope: self.scope,
-            since: period(&self.since)?.map(|(start, _)| start),
-            until: period(&self.until)?.map(|(_, end)| end),
+            since: period(&self.since)?.map(|span| span.start),
+            until: period(&self.until)?.map(|span| span.end),
         })
     }
 }

@@ -5,6 +5,7 @@ use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Written;
 use sayonce_memory::store::recall::{Caveats, Found};
 use sayonce_memory::text::{one_line, shorten};
+use sayonce_memory::time::Zone;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -78,6 +79,18 @@ pub fn with_caveats(memory: &Memory, caveats: &Caveats) -> Value {
     view
 }
 
+/// A view of `memory` for reading, with its times as the user's clocks showed them. JSON keeps UTC.
+pub fn in_zone(zone: &Zone, memory: &Memory, mut view: Value) -> Value {
+    view["time"] = memory.time.spelled_in(zone).into();
+    if let Some(until) = memory.until {
+        view["until"] = until.spelled_in(zone).into();
+    }
+    if let Some(retired) = &memory.retired {
+        view["retired"]["time"] = retired.time.spelled_in(zone).into();
+    }
+    view
+}
+
 /// Four decimals say all that a score means.
 pub fn rounded(number: f32) -> f64 {
     (f64::from(number) * 1e4).round() / 1e4
@@ -134,7 +147,7 @@ pub fn contradictions(memory: &Memory, contradicted: &[Memory], confirming: impl
 }
 
 /// What a writer is told. `confirming` says how to replace the memory with a given id.
-pub fn receipt(written: &Written, confirming: impl Fn(&Memory) -> String) -> Vec<String> {
+pub fn receipt(zone: &Zone, written: &Written, confirming: impl Fn(&Memory) -> String) -> Vec<String> {
     let Written { memory, is_new, had_private, is_merged, contradicted } = written;
     let did = if *is_new { "Remembered" } else { "Already remembered:" };
     let scope = if memory.scope == sayonce_memory::Scope::User { ", for every project" } else { "" };
@@ -144,7 +157,7 @@ pub fn receipt(written: &Written, confirming: impl Fn(&Memory) -> String) -> Vec
         let words = one_line(&memory.text);
         lines.push(format!("It says: \"{words}\" If yours is another point, call remember with it once more."));
     }
-    lines.extend(memory.until.map(|until| format!("It holds until the end of {}.", until.date())));
+    lines.extend(memory.until.map(|until| format!("It holds until the end of {}.", until.date(zone))));
     lines.extend(memory.searchable().contains("[redacted").then(|| "A secret in it was redacted.".to_owned()));
     lines.extend(
         had_private.then(|| "What was marked private was left out; an unclosed tag runs to the end.".to_owned()),

@@ -71,6 +71,13 @@ pub trait Storage {
     /// Milliseconds since 1970.
     fn now(&self) -> i64;
 
+    /// The seconds by which the user's clocks are ahead of UTC at `time`, which is in milliseconds since 1970. It decides
+    /// what "today" means and which dates are shown, and is called only for those. By default days are UTC days.
+    fn utc_offset(&self, time: i64) -> i32 {
+        let _ = time;
+        0
+    }
+
     /// Fills `bytes` unpredictably.
     fn random(&self, bytes: &mut [u8]);
 

@@ -1,12 +1,14 @@
-//! Instants, kept as milliseconds since 1970 and written as RFC 3339 in UTC.
+//! Instants, kept as milliseconds since 1970 and written as RFC 3339 in UTC. People see and give them in their own zone.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
+use jiff::civil::{self, Date, DateTime};
 use jiff::fmt::{rfc2822, strtime};
 use jiff::tz::Offset;
+pub use sayonce_search::Zone;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::Error;
@@ -41,9 +43,26 @@ impl Time {
         Timestamp::from_millisecond(milliseconds as i64).ok().map(|time| Self(time.as_millisecond()))
     }
 
-    /// The day, as `2026-03-04`.
-    pub fn date(self) -> String {
-        Offset::UTC.to_datetime(self.timestamp()).date().to_string()
+    /// The instant or the whole day that `text` spells. If it names no zone, it is in `zone`.
+    pub fn span(text: &str, zone: &Zone) -> Result<Range<Self>, Error> {
+        let span = parse(text.trim(), zone).ok_or_else(|| {
+            let text = crate::text::shorten(text, 60);
+            Error::Invalid(format!("{text:?} is not a clear date; write it as 2026-03-04 or 2026-03-04T10:30:00Z"))
+        })?;
+        Ok(Self(span.start)..Self(span.end))
+    }
+
+    /// The day, which prints as `2026-03-04`.
+    pub fn date(self, zone: &Zone) -> Date {
+        zone.date(self.0)
+    }
+
+    /// RFC 3339, with the zone's offset.
+    pub fn spelled_in(self, zone: &Zone) -> String {
+        match zone.offset(self.0) {
+            Offset::UTC => self.to_string(),
+            offset => self.timestamp().display_with_offset(offset).to_string(),
+        }
     }
 
     fn timestamp(self) -> Timestamp {
@@ -51,22 +70,33 @@ impl Time {
     }
 }
 
-fn parse(text: &str) -> Option<Timestamp> {
-    let in_utc = |civil: DateTime| Offset::UTC.to_timestamp(civil).ok();
-    let spelled = |spelling: &&str| {
-        in_utc(strtime::parse(spelling, text).ok()?.to_datetime().ok()?).filter(|time| time.as_second() >= 0)
+fn parse(text: &str, zone: &Zone) -> Option<Range<i64>> {
+    let instant = |time: i64| time..time + 1;
+    let exact = |time: Timestamp| instant(time.as_millisecond());
+    if let Ok(time) = text.parse() {
+        return Some(exact(time));
+    }
+    let (text_of_clock, zone) = text.strip_suffix(" UTC").map_or((text, zone), |rest| (rest, Zone::UTC));
+    let Some(clock) = parse_clock(text_of_clock) else {
+        return rfc2822::DateTimeParser::new().parse_timestamp(text).ok().map(exact);
     };
-    (text.parse().ok())
-        .or_else(|| in_utc(text.trim_end_matches(" UTC").parse().ok()?))
-        .or_else(|| rfc2822::DateTimeParser::new().parse_timestamp(text).ok())
-        .or_else(|| SPELLINGS.iter().find_map(spelled))
-        .or_else(|| {
-            // Where day and month could change places, only a date that has one reading is clear.
-            let [day_first, month_first] = ["%d/%m/%Y", "%m/%d/%Y"].map(|date| {
-                ["", " %H:%M", " %H:%M:%S"].iter().find_map(|clock| spelled(&format!("{date}{clock}").as_str()))
-            });
-            day_first.xor(month_first).or(day_first.filter(|_| day_first == month_first))
-        })
+    let start = zone.instant(clock)?;
+    if text.contains(':') || clock.time() != civil::Time::midnight() {
+        return Some(instant(start));
+    }
+    Some(start..zone.start_of(clock.date().tomorrow().ok()?)?)
+}
+
+fn parse_clock(text: &str) -> Option<DateTime> {
+    let spelled =
+        |spelling: &&str| strtime::parse(spelling, text).ok()?.to_datetime().ok().filter(|clock| clock.year() >= 1970);
+    text.parse().ok().or_else(|| SPELLINGS.iter().find_map(spelled)).or_else(|| {
+        // Where day and month could change places, only a date that has one reading is clear.
+        let [day_first, month_first] = ["%d/%m/%Y", "%m/%d/%Y"].map(|date| {
+            ["", " %H:%M", " %H:%M:%S"].iter().find_map(|clock| spelled(&format!("{date}{clock}").as_str()))
+        });
+        day_first.xor(month_first).or(day_first.filter(|_| day_first == month_first))
+    })
 }
 
 impl FromStr for Time {
@@ -74,10 +104,7 @@ impl FromStr for Time {
 
     /// A time without a zone is taken as UTC.
     fn from_str(text: &str) -> Result<Self, Error> {
-        parse(text.trim()).map(|time| Self(time.as_millisecond())).ok_or_else(|| {
-            let text = crate::text::shorten(text, 60);
-            Error::Invalid(format!("{text:?} is not a clear date; write it as 2026-03-04 or 2026-03-04T10:30:00Z"))
-        })
+        Ok(Self::span(text, Zone::UTC)?.start)
     }
 }
 
@@ -125,7 +152,23 @@ mod tests {
     #[test]
     fn a_day_past_the_twelfth_settles_the_order() {
         for spelling in ["25/03/2026", "3/25/2026", "3/25/2026 10:30", "25.03.2026"] {
-            assert_eq!(spelling.parse::<Time>().unwrap().date(), "2026-03-25", "{spelling}");
+            assert_eq!(spelling.parse::<Time>().unwrap().date(Zone::UTC).to_string(), "2026-03-25", "{spelling}");
+        }
+    }
+
+    #[test]
+    fn a_date_without_a_zone_is_in_the_given_one() {
+        let tokyo = Zone::new(|_| 9 * 3600);
+        let cases = [
+            ("2026-03-04", "2026-03-03T15:00:00Z", DAY),
+            ("4 March 2026", "2026-03-03T15:00:00Z", DAY),
+            ("2026-03-04 UTC", "2026-03-04T00:00:00Z", DAY),
+            ("2026-03-04 00:00", "2026-03-03T15:00:00Z", 1),
+            ("2026-03-04T10:30:00Z", "2026-03-04T10:30:00Z", 1),
+        ];
+        for (text, start, length) in cases {
+            let span = Time::span(text, &tokyo).unwrap();
+            assert_eq!((span.start.to_string().as_str(), span.end.0 - span.start.0), (start, length), "{text}");
         }
     }
 

@@ -13,5 +13,5 @@ mod vector;
 
 pub use index::{Damage, Document, FORMAT, Segment, Source, build};
 pub use rank::{Calibration, Hit, Part, Purpose, Query, Signal, search};
-pub use text::{mentioned_period, terms};
+pub use text::{Direction, Zone, named_period, terms};
 pub use vector::{Graph, VectorSearch, quantize};

@@ -74,6 +74,11 @@ impl Host for Machine {
         false
     }
 
+    fn write_output(&self, text: &str) -> Result<(), String> {
+        self.print(Stream::Output, text);
+        Ok(())
+    }
+
     fn print(&self, stream: Stream, text: &str) {
         if stream == Stream::Output {
             self.output.borrow_mut().push_str(text);

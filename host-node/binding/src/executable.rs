@@ -28,6 +28,11 @@ pub fn note_crash(host: JsHost, arguments: Vec<String>, cause: &str) {
     sayonce_app::note_crash(Rc::new(host), &arguments, cause);
 }
 
+#[wasm_bindgen(js_name = noteTimeout)]
+pub fn note_timeout(host: JsHost, arguments: Vec<String>) {
+    sayonce_app::note_timeout(Rc::new(host), &arguments);
+}
+
 /// Runs a command and says what comes next. A server stays in this instance, to be called.
 #[wasm_bindgen]
 pub fn run(host: JsHost, arguments: Vec<String>) -> JsValue {

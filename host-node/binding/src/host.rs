@@ -23,6 +23,8 @@ extern "C" {
     fn js_remove(this: &JsHost, path: &str) -> Result<(), Failure>;
     #[wasm_bindgen(method, js_name = now)]
     fn js_now(this: &JsHost) -> f64;
+    #[wasm_bindgen(method, js_name = utcOffset)]
+    fn js_utc_offset(this: &JsHost, time: f64) -> i32;
     #[wasm_bindgen(method, js_name = random)]
     fn js_random(this: &JsHost, bytes: &mut [u8]);
 
@@ -38,6 +40,8 @@ extern "C" {
     fn js_is_terminal(this: &JsHost, stream: u8) -> bool;
     #[wasm_bindgen(method, js_name = print)]
     fn js_print(this: &JsHost, stream: u8, bytes: &[u8]);
+    #[wasm_bindgen(method, catch, js_name = writeOutput)]
+    fn js_write_output(this: &JsHost, bytes: &[u8]) -> Result<(), Failure>;
     #[wasm_bindgen(method, js_name = readInput)]
     fn js_read_input(this: &JsHost, into: &mut [u8]) -> usize;
     #[wasm_bindgen(method, js_name = readKey)]
@@ -201,6 +205,10 @@ impl Storage for JsHost {
         self.js_now() as i64
     }
 
+    fn utc_offset(&self, time: i64) -> i32 {
+        self.js_utc_offset(time as f64)
+    }
+
     fn random(&self, bytes: &mut [u8]) {
         self.js_random(bytes);
     }
@@ -234,6 +242,10 @@ impl Host for JsHost {
 
     fn print(&self, stream: Stream, text: &str) {
         self.js_print(descriptor(stream), text.as_bytes());
+    }
+
+    fn write_output(&self, text: &str) -> Result<(), String> {
+        self.js_write_output(text.as_bytes()).map_err(words)
     }
 
     fn read_input(&self) -> Vec<u8> {

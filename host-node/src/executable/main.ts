@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Engine } from "../engine";
 import { Crash } from "../instance";
 import { machine } from "../machine";
-import { orNothing } from "../machine/failure";
+import { codeOf, orNothing } from "../machine/failure";
 import { builtin, load } from "../machine/lazy";
 import { complain, stopInputBlocking } from "../machine/streams";
 import { loadEngine } from "./start";
@@ -24,6 +24,8 @@ function runHook(engine: Engine, words: string[], timeLimit: number): void {
     builtin("vm").runInThisContext("sayonceHook()", { timeout: timeLimit });
   } catch (error) {
     if (error instanceof Crash) orNothing(() => engine.use((exports) => exports.noteCrash(host, words, error.reason)));
+    if (codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT")
+      orNothing(() => engine.use((exports) => exports.noteTimeout(host, words)));
   }
 }
 

@@ -4,6 +4,7 @@
 // gets a view of the engine's memory.
 
 import { type Disk, type DiskFile, Failure } from "../host";
+import { utcOffset } from "../zone";
 import { checkText, invalid, libraryOf } from "./calls";
 import type { Library, Storage, StorageOptions } from "./types";
 
@@ -62,6 +63,7 @@ function diskOf(storage: Storage): Disk {
     append: (path, bytes) => guarded(() => storage.append(path, bytes.slice())),
     remove: (path) => guarded(() => storage.remove(path)),
     now: () => Date.now(),
+    utcOffset,
     random: (bytes) => void crypto.getRandomValues(bytes),
     release: () => opened.forEach((file) => file.close()),
   };

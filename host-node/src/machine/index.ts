@@ -3,6 +3,7 @@
 import { join } from "node:path";
 
 import type { DiskFile, Host } from "../host";
+import { utcOffset } from "../zone";
 import { failing } from "./failure";
 import * as files from "./files";
 import { fetch } from "./http";
@@ -10,7 +11,7 @@ import * as model from "./model";
 import * as processes from "./processes";
 import { random } from "./random";
 import { query } from "./sqlite";
-import { isTerminal, print, readInput, readKey, sleep } from "./streams";
+import { isTerminal, print, readInput, readKey, sleep, writeOutput } from "./streams";
 
 /**
  * `runtime` is the folder of the executable's files. `deadline` is given by a caller that will itself stop the engine
@@ -25,6 +26,7 @@ export function machine(runtime: string, deadline?: number): Host {
     append: failing(files.append),
     remove: failing(files.remove),
     now: Date.now,
+    utcOffset,
     random,
     release: () => opened.forEach((file) => file.close()),
 
@@ -34,6 +36,7 @@ export function machine(runtime: string, deadline?: number): Host {
     workingFolder: failing(() => files.spell(process.cwd())),
     isTerminal,
     print,
+    writeOutput: failing(writeOutput),
     readInput,
     readKey,
     metadata: files.metadata,
@@ -48,6 +51,6 @@ export function machine(runtime: string, deadline?: number): Host {
     verifyModel: failing((path) => model.verify(runtime, path)),
     embed: failing((path, texts, maxTokens) => model.embed(runtime, path, texts, maxTokens)),
     sleep,
-    exitAfter: deadline === undefined ? processes.killAfter : () => {},
+    exitAfter: processes.killAfter,
   };
 }

@@ -29,7 +29,8 @@ export function isTerminal(descriptor: number): boolean {
   return !!orNothing(() => fs.fstatSync(descriptor).isCharacterDevice()) && builtin("tty").isatty(descriptor);
 }
 
-export function print(descriptor: number, bytes: Uint8Array): void {
+/** A closed pipe is no error. */
+function write(descriptor: number, bytes: Uint8Array): void {
   // A Windows console shows raw bytes in its own code page.
   if (process.platform === "win32" && isTerminal(descriptor)) {
     return void (descriptor === OUTPUT ? process.stdout : process.stderr).write(Buffer.from(bytes).toString());
@@ -37,7 +38,19 @@ export function print(descriptor: number, bytes: Uint8Array): void {
   try {
     for (let done = 0; done < bytes.length; ) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
   } catch (error) {
-    if (descriptor === ERRORS || codeOf(error) === "EPIPE" || codeOf(error) === "EOF") return;
+    if (codeOf(error) !== "EPIPE" && codeOf(error) !== "EOF") throw error;
+  }
+}
+
+export function writeOutput(bytes: Uint8Array): void {
+  write(OUTPUT, bytes);
+}
+
+export function print(descriptor: number, bytes: Uint8Array): void {
+  try {
+    write(descriptor, bytes);
+  } catch (error) {
+    if (descriptor === ERRORS) return;
     // An export to a full disk must not look as if it had worked.
     complain(`cannot write the output: ${failureOf(error).message}`);
     process.exit(1);

@@ -3,6 +3,7 @@
 use sayonce_memory::gate::printable;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::text::one_line;
+use sayonce_memory::time::Zone;
 use sayonce_memory::{Kind, Scope};
 
 const HEADINGS: &[(Kind, &str)] = &[
@@ -38,7 +39,7 @@ fn escaped(line: &str) -> String {
     text
 }
 
-fn item(memory: &Memory) -> String {
+fn item(zone: &Zone, memory: &Memory) -> String {
     let lines: Vec<_> = printable(&memory.text).lines().map(escaped).filter(|line| !line.is_empty()).collect();
     let list = |entries: &[String]| (!entries.is_empty()).then(|| entries.join(", "));
     let details = [
@@ -57,17 +58,18 @@ fn item(memory: &Memory) -> String {
     let details: String = details.map(|(name, text)| format!("  - {name}: {}\n", escaped(&one_line(&text)))).collect();
     let states = [(memory.pinned, ", pinned"), (memory.done, ", done")];
     let states: String = states.into_iter().filter(|(holds, _)| *holds).map(|(_, state)| state).collect();
-    format!("- {} (`{}`, {}{states})\n{details}", lines.join("\\\n  "), memory.id, memory.time.date())
+    format!("- {} (`{}`, {}{states})\n{details}", lines.join("\\\n  "), memory.id, memory.time.date(zone))
 }
 
-pub fn page(project: &str, memories: &[Memory]) -> String {
+pub fn page(zone: &Zone, project: &str, memories: &[Memory]) -> String {
     let mut blocks = Vec::new();
     for (scope, title) in [(Scope::Project, escaped(&one_line(project))), (Scope::User, "every project".into())] {
         let of_scope = || memories.iter().filter(|memory| memory.scope == scope);
         blocks
             .extend((scope == Scope::Project || of_scope().next().is_some()).then(|| format!("# Memory of {title}\n")));
         for (kind, heading) in HEADINGS {
-            let items: String = of_scope().filter(|memory| memory.kind == *kind).map(item).collect();
+            let items: String =
+                of_scope().filter(|memory| memory.kind == *kind).map(|memory| item(zone, memory)).collect();
             blocks.extend((!items.is_empty()).then(|| format!("## {heading}\n\n{items}")));
         }
     }

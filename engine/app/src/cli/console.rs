@@ -6,6 +6,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use sayonce_memory::gate::printable;
+use sayonce_memory::store::zone_of;
+use sayonce_memory::time::Zone;
 use serde::Serialize;
 
 use crate::host::{Host, Stream};
@@ -28,6 +30,7 @@ pub enum Style {
 pub struct Console {
     host: Rc<dyn Host>,
     pub is_json: bool,
+    pub zone: Zone,
     has_colour: bool,
     progress_due: Cell<i64>,
     shows_progress: Cell<bool>,
@@ -38,7 +41,8 @@ impl Console {
         let is_plain = host.variable("NO_COLOR").is_some() || host.variable("TERM").as_deref() == Some("dumb");
         let has_colour = !is_plain && host.is_terminal(Stream::Output);
         let progress_due = Cell::new(host.now() + PROGRESS_EVERY_MS);
-        Self { host, is_json, has_colour, progress_due, shows_progress: Cell::new(false) }
+        let zone = zone_of(host.clone());
+        Self { host, is_json, zone, has_colour, progress_due, shows_progress: Cell::new(false) }
     }
 
     /// `text` must be ours, or have been through `one_line` or `printable`.

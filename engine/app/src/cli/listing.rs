@@ -25,7 +25,7 @@ impl Console {
         ];
         let mut notes: Vec<_> = states.iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_string()).collect();
         if caveats.expired.is_none() {
-            notes.extend(memory.until.map(|until| format!("until {}", until.date())));
+            notes.extend(memory.until.map(|until| format!("until {}", until.date(&self.zone))));
         }
         if memory.repeats > 0 {
             notes.push(format!("said {} times", memory.repeats.saturating_add(1)));
@@ -35,7 +35,7 @@ impl Console {
             true => String::new(),
             false => self.paint(Style::Yellow, format!(" [{}]", one_line(&notes.join("; ")))),
         };
-        let (id, date) = (self.paint(Style::Cyan, &memory.id), self.paint(Style::Dim, memory.time.date()));
+        let (id, date) = (self.paint(Style::Cyan, &memory.id), self.paint(Style::Dim, memory.time.date(&self.zone)));
         format!("{id}  {date}  {:<10}  {}{notes}", memory.kind, shorten(&memory.sentence(), LINE_BYTES))
     }
 

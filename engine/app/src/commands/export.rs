@@ -1,4 +1,5 @@
 use anyhow::Result;
+use sayonce_search::Direction;
 use serde_json::{Value, json};
 
 use crate::app::App;
@@ -40,7 +41,8 @@ fn write_lines(console: &Console, mut lines: impl Iterator<Item = Value>) {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let end = self.as_of.map(|date| selection::period(&date, app.store.now())).transpose()?.map(|(_, end)| end);
+        let end =
+            self.as_of.map(|date| selection::period(app, &date, Direction::Past)).transpose()?.map(|span| span.end);
         if self.all {
             anyhow::ensure!(self.format == Format::Jsonl, "a backup is JSON Lines; leave out --all or --format");
             let logs = complete::logs(&app.home, end)?;
@@ -51,7 +53,8 @@ impl Args {
             return Ok(());
         }
         let memories = backup::live_memories(app, end)?;
-        let (views, page) = (memories.iter().map(view::stored), || markdown::page(app.project.name(), &memories));
+        let (views, page) =
+            (memories.iter().map(view::stored), || markdown::page(&app.store.zone, app.project.name(), &memories));
         match (self.format, console.is_json) {
             (Format::Jsonl, true) => console.write(&json::line(&json!({ "memories": views.collect::<Value>() }))),
             (Format::Jsonl, false) => write_lines(console, views),

@@ -73,7 +73,7 @@ impl Args {
             ..Content::new(kind, text, Origin::User, app.store.now())
         };
         let written = app.register().store.remember(content, scope)?;
-        let receipt = || view::receipt(&written, forgetting);
+        let receipt = || view::receipt(&app.store.zone, &written, forgetting);
         console.emit(|| view::memory(&written.memory), receipt);
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::report::{self, Row};
 pub struct Args {}
 
 /// A memory's counts, its latest evidence, and the advice.
-pub fn details(row: &Row, evidence: usize) -> Vec<String> {
+pub fn details(console: &Console, row: &Row, evidence: usize) -> Vec<String> {
     let Counts { shown, followed, violated, unknown, not_applicable, stops, bytes } = row.counts;
     let verdicts =
         format!("followed {followed}, violated {violated}, unknown {unknown}, not applicable {not_applicable}");
@@ -21,7 +21,7 @@ pub fn details(row: &Row, evidence: usize) -> Vec<String> {
     let mut lines = vec![format!("  shown {shown} ({bytes} bytes): {verdicts}; {stops}")];
     lines.extend(row.evidence.iter().filter(|it| !it.evidence.is_empty()).take(evidence).map(|it| {
         let strength = if it.weak { " (weak evidence)" } else { "" };
-        format!("  {} {}{strength}: {}", it.time.date(), it.verdict, one_line(&it.evidence))
+        format!("  {} {}{strength}: {}", it.time.date(&console.zone), it.verdict, one_line(&it.evidence))
     }));
     lines.extend(row.advice.iter().map(|advice| format!("  advice: {advice}")));
     lines
@@ -37,7 +37,7 @@ fn lines(console: &Console, rows: &[Row]) -> Vec<String> {
         };
         let (id, status) = (console.paint(Style::Cyan, &row.id), console.paint(style, format!("{:<10}", row.status)));
         lines.push(format!("{id}  {status}  {:<10}  {}", row.kind, shorten(&one_line(&row.text), 100)));
-        lines.extend(details(row, 2).into_iter().filter(|_| row.counts.shown > 0));
+        lines.extend(details(console, row, 2).into_iter().filter(|_| row.counts.shown > 0));
     }
     let (shown, bytes) =
         rows.iter().fold((0, 0), |(shown, bytes), it| (shown + it.counts.shown as usize, bytes + it.counts.bytes));

@@ -101,12 +101,17 @@ impl Details {
             let how = retired.replaced_by.as_ref().map_or("forgotten".into(), |id| format!("replaced by {id}"));
             console.paint(
                 Style::Yellow,
-                format!("{how} on {}; `sayonce restore {}` brings it back", retired.time.date(), memory.id),
+                format!(
+                    "{how} on {}; `sayonce restore {}` brings it back",
+                    retired.time.date(&console.zone),
+                    memory.id
+                ),
             )
         }));
         lines.push(format!("\n{}\n", printable(&memory.text)));
+        let fields = view::in_zone(&console.zone, memory, self.fields.clone());
         for (name, value) in
-            self.fields.as_object().into_iter().flatten().filter(|(it, _)| !NOT_LISTED.contains(&it.as_str()))
+            fields.as_object().into_iter().flatten().filter(|(it, _)| !NOT_LISTED.contains(&it.as_str()))
         {
             let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
             for value in values.iter().map(|it| it.as_str().map_or(it.to_string(), one_line)) {
@@ -122,12 +127,14 @@ impl Details {
             let words =
                 |step: &Step| step.content.as_ref().map_or(String::new(), |it| shorten(&it.sentence(), 200).into());
             lines.extend(
-                self.history.iter().map(|step| format!("  {}  {:<9}  {}", step.at.date(), step.change, words(step))),
+                self.history
+                    .iter()
+                    .map(|step| format!("  {}  {:<9}  {}", step.at.date(&console.zone), step.change, words(step))),
             );
         }
         if usage.counts.shown > 0 {
             lines.push(heading("Use"));
-            lines.extend(super::report::details(usage, usize::MAX));
+            lines.extend(super::report::details(console, usage, usize::MAX));
         }
         if let Some(Replay { calls, violated, violations, .. }) = &self.replay {
             lines.push(heading(&view::check_sentence(memory).unwrap_or_default()));
@@ -135,7 +142,9 @@ impl Details {
                 "  It matches {violated} of {} that ran in recent sessions.",
                 count(*calls, "call", "calls")
             ));
-            lines.extend(violations.iter().map(|it| format!("  {}  {}", it.time.date(), one_line(&it.evidence))));
+            lines.extend(
+                violations.iter().map(|it| format!("  {}  {}", it.time.date(&console.zone), one_line(&it.evidence))),
+            );
         }
         lines
     }

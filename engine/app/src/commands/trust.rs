@@ -27,7 +27,8 @@ fn lines(console: &Console, shared: &Shared) -> Vec<String> {
     let before = shared.offer.memory();
     let heading = format!("{} ({})", one_line(&shared.path), if before.is_some() { "changed" } else { "new" });
     let mut lines = vec![console.paint(Style::Bold, heading)];
-    lines.extend(printable(&shared.text()).lines().map(|line| format!("  | {line}").trim_end().to_owned()));
+    lines
+        .extend(printable(&shared.text(&console.zone)).lines().map(|line| format!("  | {line}").trim_end().to_owned()));
     lines.extend(before.map(|it| console.paint(Style::Dim, format!("  It was: {}", it.sentence()))));
     lines.push(String::new());
     lines

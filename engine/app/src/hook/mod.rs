@@ -21,6 +21,7 @@ use sayonce_memory::context::{Audience, Injection};
 use sayonce_memory::session::Session;
 use sayonce_memory::session::event::Happening;
 use sayonce_memory::shelf::Pace;
+use sayonce_memory::time::Time;
 use sayonce_memory::usage::Via;
 use serde_json::{Value, json};
 
@@ -33,8 +34,11 @@ use crate::host::{Host, Stream};
 use crate::paths::{is_absolute, join};
 use crate::{VERSION, faults, json, setup};
 
-/// Below the shortest time that setup registers, so that the client never has to kill a hook.
+/// The host ends a hook after this long. It is below the shortest time that setup registers, so that the client never
+/// has to kill one.
 pub const TIME_LIMIT_MS: u32 = 4500;
+/// For reading journals. Judging and storing what was read can take as long again, and more.
+const READING_MS: i64 = 1000;
 
 /// Read by hand: a parser's usage error exits 2, which would block the user's prompt.
 #[derive(Default)]
@@ -72,7 +76,6 @@ pub fn run(host: Rc<dyn Host>, options: &Options) {
         return host
             .print(Stream::Errors, "sayonce hook reads a client's payload; to try a prompt, use `sayonce preview`\n");
     }
-    host.exit_after(TIME_LIMIT_MS);
     // Read before anything can fail, so that the client's write does not meet a closed pipe.
     let payload = Payload::read(&*host);
     let Ok(home) = Home::find(host.clone(), options.home.as_deref()) else { return };
@@ -80,7 +83,11 @@ pub fn run(host: Rc<dyn Host>, options: &Options) {
         faults::note_quietly(&home, "hook", &format!("unknown arguments: {}", options.unknown.join(" ")));
     }
     match payload.and_then(|payload| answer(&home, options, &payload)) {
-        Ok(Some(output)) => host.print(Stream::Output, &json::line(&output)),
+        Ok(Some(output)) => {
+            if let Err(cause) = host.write_output(&json::line(&output)) {
+                faults::note(&home, "hook", &format!("cannot write the output: {cause}"));
+            }
+        }
         Ok(None) => {}
         Err(error) => faults::note_quietly(&home, "hook", &format!("{error:#}")),
     }
@@ -156,6 +163,10 @@ impl Hook<'_> {
             self.fault.borrow_mut().get_or_insert(format!("{error:#}"));
         };
         step.map_err(|error| keep(error.into())).ok()
+    }
+
+    fn reading_deadline(&self) -> Time {
+        Time(self.app.store.now().0 + READING_MS)
     }
 
     fn audience(&self) -> Audience<'_> {

@@ -26,13 +26,14 @@ impl Hook<'_> {
             self.save_bookmark(&Bookmark { offset: 0, since: store.now() });
         }
         let awaiting_trust = self.attempt(team::at_session_start(self.app)).flatten();
+        let deadline = self.reading_deadline();
         let injection = if source == "compact" {
-            let episode = self.attempt(self.session.settle(Closing::Provisional, capture)).flatten();
+            let episode = self.attempt(self.session.settle(Closing::Provisional, capture, deadline)).flatten();
             store.context_for_start(&Start::AfterCompaction(episode), &Audience { session: None, ..self.audience() })
         } else {
             let unsettled = self.attempt(Session::unsettled(store)).filter(|_| capture.is_on()).unwrap_or_default();
             for session in unsettled.iter().take(MAX_UNSETTLED) {
-                self.attempt(session.settle(Closing::Provisional, capture));
+                self.attempt(session.settle(Closing::Provisional, capture, deadline));
             }
             let session = (source == "resume").then_some(&self.session.key);
             store.context_for_start(&Start::Session, &Audience { session, ..self.audience() })

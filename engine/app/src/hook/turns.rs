@@ -49,7 +49,7 @@ impl Hook<'_> {
             let reply = self.payload.text(&["last_assistant_message", "prompt_response"]);
             self.attempt(self.session.note([Happening::reply(reply.unwrap_or_default())]));
         }
-        self.attempt(self.session.settle(Closing::Final, capture));
+        self.attempt(self.session.settle(Closing::Final, capture, self.reading_deadline()));
         self.attempt(summary::queue::add(self.app, &self.session, moment == Moment::SessionEnd));
         if moment == Moment::SessionEnd {
             self.attempt(summary::queue::start_if_due(self.app));

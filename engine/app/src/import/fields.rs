@@ -2,9 +2,11 @@
 //!
 //! Invariant: a value is read as what it clearly means, or refused by name. Null and blank mean absent.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, Result, bail};
 use sayonce_memory::text::shorten;
-use sayonce_memory::time::Time;
+use sayonce_memory::time::{Time, Zone};
 use serde_json::{Map, Value};
 
 use crate::config::parse_flag;
@@ -137,5 +139,15 @@ impl Fields {
 
     pub fn time(&mut self, names: &[&str]) -> Result<Option<Time>> {
         self.text(names)?.map(|text| as_time(text.trim())).transpose()
+    }
+
+    /// Like `time`, where a person may have written it: a bare date is the whole of their day.
+    pub fn day_or_time(&mut self, zone: &Zone, names: &[&str]) -> Result<Option<RangeInclusive<Time>>> {
+        let Some(text) = self.text(names)? else { return Ok(None) };
+        let time = as_time(text.trim())?;
+        Ok(Some(match Time::span(&text, zone) {
+            Ok(day) if day.end.0 - day.start.0 > 1 => day.start..=Time(day.end.0 - 1),
+            _ => time..=time,
+        }))
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use sayonce_memory::content::Content;
 use sayonce_memory::store::import::Row;
 use sayonce_memory::text::shorten;
-use sayonce_memory::time::Time;
+use sayonce_memory::time::{Time, Zone};
 use serde_json::Value;
 
 use super::Run;
@@ -26,7 +26,7 @@ pub fn read(run: &mut Run, file: &str) -> Result<()> {
         let mut rows = JsonRows::new(&text);
         while let Some((line, fields)) = rows.next_row()? {
             let row = fields.and_then(|mut fields| {
-                let row = row(&mut fields, batch.run.now)?;
+                let row = row(&batch.app.store.zone, &mut fields, batch.run.now)?;
                 let names = fields.names().filter(|name| !PASSED_OVER.iter().any(|known| is_same_name(name, known)));
                 unknown.extend(names.take(MAX_NAMED_FIELDS - unknown.len()).map(|it| shorten(it, 40).into_owned()));
                 Ok(row)
@@ -41,12 +41,12 @@ pub fn read(run: &mut Run, file: &str) -> Result<()> {
     Ok(())
 }
 
-fn row(fields: &mut Fields, now: Time) -> Result<Row> {
+fn row(zone: &Zone, fields: &mut Fields, now: Time) -> Result<Row> {
     let (text, id) = (fields.required(&["text", "content", "memory"])?, fields.text(&["id"])?);
     let content = Content {
         text,
         kind: fields.choice(&["kind"])?.unwrap_or_default(),
-        time: fields.time(&["time", "timestamp", "created_at", "date"])?.unwrap_or(now),
+        time: fields.day_or_time(zone, &["time", "timestamp", "created_at", "date"])?.map_or(now, |it| *it.start()),
         source_id: fields.text(&["source_id"])?.or(id),
         reason: fields.text(&["reason"])?,
         files: fields.list(&["files", "file"])?,
@@ -65,7 +65,7 @@ fn row(fields: &mut Fields, now: Time) -> Result<Row> {
         signature: fields.text(&["signature"])?,
         branch: fields.text(&["branch"])?,
         quote: fields.text(&["quote"])?,
-        until: fields.time(&["until"])?,
+        until: fields.day_or_time(zone, &["until"])?.map(|it| *it.end()),
         repeats: fields.number(&["repeats"])?.map_or(0, |repeats| repeats as u32),
         ..Content::default()
     };

@@ -28,7 +28,10 @@ const MAX_IDS: usize = 50;
 fn line(app: &App, memory: &Memory, max_bytes: usize) -> Result<String> {
     let caveats = app.store.caveats(memory)?;
     // Long caveats may leave no room within the usual size.
-    Ok([max_bytes, usize::MAX].into_iter().find_map(|max| line::full(memory, &caveats, &[], max)).unwrap_or_default())
+    Ok([max_bytes, usize::MAX]
+        .into_iter()
+        .find_map(|max| line::full(&app.store.zone, memory, &caveats, &[], max))
+        .unwrap_or_default())
 }
 
 /// As many of `lines` as fit, and how many did not.
@@ -105,7 +108,7 @@ pub fn list_memory(app: &App, arguments: &Arguments) -> Result<String> {
 }
 
 fn in_full(app: &App, memory: &Memory) -> Result<String> {
-    let fields = view::with_caveats(memory, &app.store.caveats(memory)?);
+    let fields = view::in_zone(&app.store.zone, memory, view::with_caveats(memory, &app.store.caveats(memory)?));
     let mut lines = Vec::new();
     for (name, value) in fields.as_object().into_iter().flatten() {
         // Later lines are indented, so stored text cannot pose as another field.
@@ -117,7 +120,7 @@ fn in_full(app: &App, memory: &Memory) -> Result<String> {
     let step = |it: &sayonce_memory::store::Step| {
         let words =
             it.content.as_ref().map_or(String::new(), |it| format!(": {}", shorten(&inert(&it.text), LINE_BYTES)));
-        format!("- {} {}{words}", it.at.date(), it.change)
+        format!("- {} {}{words}", it.at.date(&app.store.zone), it.change)
     };
     lines.extend(section("history:", history.iter().filter(|_| history.len() > 1).map(step).collect()));
     let neighbours = app.store.neighbours(memory)?.iter().map(|it| line(app, it, 200)).collect::<Result<_>>()?;

@@ -21,7 +21,7 @@ fn store(app: &App, content: Content, scope: Option<Scope>) -> Result<String> {
     let content = Content { time: app.store.now(), ..content };
     let written = app.store.remember_for_agent(content, scope.unwrap_or_default())?;
     let confirming = |old: &Memory| format!("If so, call remember with the same text and replaces: \"{}\".", old.id);
-    let mut lines = view::receipt(&written, confirming);
+    let mut lines = view::receipt(&app.store.zone, &written, confirming);
     lines.extend((written.memory.scope == Scope::Project && is_adrift(app)).then(|| ADRIFT.to_owned()));
     Ok(lines.join("\n"))
 }

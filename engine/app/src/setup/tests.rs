@@ -159,6 +159,10 @@ impl Host for Pretend {
         unreachable!("setup asks through `confirm`")
     }
 
+    fn write_output(&self, _: &str) -> Result<(), String> {
+        unreachable!("setup returns what it has to say")
+    }
+
     fn print(&self, _: Stream, _: &str) {
         unreachable!("setup returns what it has to say")
     }

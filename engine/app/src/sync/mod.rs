@@ -185,7 +185,7 @@ pub fn after_purge(home: &Home) -> Vec<String> {
 
 pub fn finding(app: &App) -> Option<Finding> {
     let (health, detail) = match Last::read(&app.home).transpose()? {
-        Ok(Last { remote, at }) => (Health::Ok, format!("last synced with {remote} on {}", at.date())),
+        Ok(Last { remote, at }) => (Health::Ok, format!("last synced with {remote} on {}", at.date(&app.store.zone))),
         Err(error) => (Health::Warning, format!("{error:#}")),
     };
     Some(Finding { name: "sync".into(), health, detail })

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 use sayonce_memory::log::record::{self, FORMAT, Record, Type};
+use sayonce_memory::time::Zone;
 
 use super::git::{BRANCH, Files};
 use super::union::{Logs, Owner};
@@ -60,7 +61,7 @@ pub fn write(logs: &Logs) -> Files {
     for (owner, records) in logs {
         let mut months: BTreeMap<String, usize> = BTreeMap::new();
         for record in records {
-            let date = record.at.date();
+            let date = record.at.date(Zone::UTC).to_string();
             let month = date.rsplit_once('-').map_or(date.as_str(), |(month, _)| month);
             let written = months.entry(month.to_owned()).or_default();
             let path = format!("{owner}/log/{month}.{}.jsonl", *written / FILE_BYTES + 1);

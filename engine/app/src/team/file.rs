@@ -8,7 +8,7 @@ use sayonce_memory::content::Content;
 use sayonce_memory::gate::printable;
 use sayonce_memory::id::Id;
 use sayonce_memory::text::shorten;
-use sayonce_memory::time::Time;
+use sayonce_memory::time::{Time, Zone};
 use serde_json::{Map, Value};
 
 use crate::config::parse_flag;
@@ -56,9 +56,9 @@ fn spell(value: &Value) -> String {
     value.as_str().filter(is_plain).map_or_else(|| value.to_string(), String::from)
 }
 
-pub fn write(id: &Id, content: &Content) -> String {
+pub fn write(zone: &Zone, id: &Id, content: &Content) -> String {
     let mut fields = serde_json::to_value(content).unwrap_or_default();
-    (fields["id"], fields["date"]) = (id.as_str().into(), content.time.date().into());
+    (fields["id"], fields["date"]) = (id.as_str().into(), content.time.date(zone).to_string().into());
     let line = |(name, _): &(&str, Shape)| match fields.get(name)? {
         Value::Array(items) => {
             Some(items.iter().fold(format!("{name}:\n"), |lines, item| format!("{lines}  - {}\n", spell(item))))
@@ -142,7 +142,7 @@ fn fields(lines: &[(usize, &str)]) -> Result<Map<String, Value>> {
 }
 
 /// The file's id and what it says. Without an id it is known by its `name`, and without a date it is of `now`.
-pub fn read(name: &str, text: &str, now: Time) -> Result<(Id, Content)> {
+pub fn read(zone: &Zone, name: &str, text: &str, now: Time) -> Result<(Id, Content)> {
     let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
     let text = printable(&text);
     let lines: Vec<_> = (1..).zip(text.lines()).skip_while(|(_, line)| line.trim().is_empty()).collect();
@@ -167,7 +167,7 @@ pub fn read(name: &str, text: &str, now: Time) -> Result<(Id, Content)> {
     let mut fields = fields(header)?;
     let mut take = |name| fields.remove(name).and_then(|value| value.as_str().map(String::from));
     let id = take("id").map_or(Id::derived(&["file", name]), |id| id.parse().unwrap_or(Id::derived(&["name", &id])));
-    let time = take("date").map_or(Ok(now), |date| date.parse())?;
+    let time = take("date").map_or(Ok(now), |date| Time::span(&date, zone).map(|span| span.start))?;
     let text = body.iter().map(|(_, line)| line.trim_end()).collect::<Vec<_>>().join("\n");
     let mut content: Content = serde_json::from_value(fields.into()).map_err(|error| anyhow!("{error}"))?;
     content.files.iter_mut().for_each(|file| *file = file.replace('\\', "/").trim_start_matches("./").to_owned());
@@ -187,7 +187,7 @@ mod tests {
     use super::*;
 
     fn content(text: &str) -> Content {
-        read("a.md", text, Time(0)).unwrap().1.screened().unwrap()
+        read(Zone::UTC, "a.md", text, Time(0)).unwrap().1.screened().unwrap()
     }
 
     #[test]
@@ -204,7 +204,7 @@ mod tests {
         for _ in 0..2000 {
             let (text, reason, facts) = (format!("{}.", words()), Some(words()), vec![words(), words()]);
             let given = Content { text, reason, facts, pinned: true, ..Content::default() }.screened().unwrap();
-            let file = write(&Id::derived(&[]), &given);
+            let file = write(Zone::UTC, &Id::derived(&[]), &given);
             assert_eq!(content(&file), given, "{file}");
         }
     }
@@ -235,7 +235,7 @@ mod tests {
             ("---\nfiles: a/../../b\n---\nText", "outside the project"),
             ("<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs", "merge conflict"),
         ] {
-            let error = format!("{:#}", read("a.md", file, Time(0)).unwrap_err());
+            let error = format!("{:#}", read(Zone::UTC, "a.md", file, Time(0)).unwrap_err());
             assert!(error.contains(cause), "{file}: {error}");
         }
     }

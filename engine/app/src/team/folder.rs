@@ -106,7 +106,8 @@ impl Folder {
         };
         for entry in entries {
             let path = join(NAME, &entry.name);
-            let offered = text_of(app, &real, entry).and_then(|text| file::read(&entry.name, &text, app.store.now()));
+            let offered = text_of(app, &real, entry)
+                .and_then(|text| file::read(&app.store.zone, &entry.name, &text, app.store.now()));
             match offered.map(|(id, content)| (app.store.offer(&id, content), id)) {
                 Ok((Ok(offer), id)) => folder.add(Shared { path, id, offer }),
                 Ok((Err(sayonce_memory::Error::Invalid(cause)), _)) => folder.problems.push(Problem::new(&path, cause)),

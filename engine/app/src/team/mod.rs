@@ -12,6 +12,7 @@ use sayonce_memory::id::Id;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::shared::Standing;
 use sayonce_memory::text::count;
+use sayonce_memory::time::Zone;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -65,8 +66,8 @@ impl Shared {
     }
 
     /// All that accepting it would store.
-    pub fn text(&self) -> String {
-        file::write(&self.offer.id, &self.offer.content)
+    pub fn text(&self, zone: &Zone) -> String {
+        file::write(zone, &self.offer.id, &self.offer.content)
     }
 }
 

@@ -59,10 +59,15 @@ pub fn share(app: &App, ids: &[String]) -> Result<Vec<Written>> {
         let is_taken = |it: &folder::Shared| it.offer.id != id && it.path.eq_ignore_ascii_case(&path);
         ensure!(!folder.files.iter().any(is_taken), "{path} holds another memory; rename that file");
         // Read back, so that the file passes the same gate here as in every clone.
-        let (_, content) = file::read(paths::name(&path), &file::write(file_id, &memory), memory.time)
-            .with_context(|| format!("memory {id} cannot be shared as it is"))?;
+        let (_, content) = file::read(
+            &app.store.zone,
+            paths::name(&path),
+            &file::write(&app.store.zone, file_id, &memory),
+            memory.time,
+        )
+        .with_context(|| format!("memory {id} cannot be shared as it is"))?;
         let offer = app.store.offer(file_id, content)?;
-        let text = file::write(file_id, &offer.content);
+        let text = file::write(&app.store.zone, file_id, &offer.content);
         let outdates = memory.replaces.as_ref().and_then(file_of).map(|shared| shared.path.clone());
         if plans.iter().all(|(written, ..)| written.id != id) {
             plans.push((Written { id, file: path, outdates }, memory, text, offer.version));

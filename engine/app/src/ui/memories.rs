@@ -102,7 +102,7 @@ pub fn remember(app: &App, arguments: &mut Arguments) -> Result<Value> {
         ..Content::new(kind, arguments.take::<String>("text")?, Origin::User, app.store.now())
     };
     let written = app.register().store.remember(content, scope)?;
-    let notes = view::receipt(&written, |_| "The inbox asks which of them holds.".into());
+    let notes = view::receipt(&app.store.zone, &written, |_| "The inbox asks which of them holds.".into());
     Ok(json!({ "memory": view::memory(&written.memory), "notes": notes }))
 }
 

@@ -8,6 +8,7 @@ use crate::memory::Memory;
 use crate::store::recall::Caveats;
 use crate::text::shorten;
 use crate::tier::{Tier, Voice};
+use crate::time::Zone;
 
 const CUT_NOTE: &str = " (get_memory has the rest)";
 /// With less room than this, what is left of a memory misleads.
@@ -15,10 +16,10 @@ const MIN_TEXT_BYTES: usize = 120;
 const POINTER_FILES: usize = 2;
 const POINTER_FACTS: usize = 2;
 
-fn head(memory: &Memory, mut notes: Vec<String>) -> String {
+fn head(zone: &Zone, memory: &Memory, mut notes: Vec<String>) -> String {
     notes.extend(memory.done.then(|| "done".to_owned()));
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", inert(&notes.join("; "))) };
-    format!("- [{}] {} {}{notes}: ", memory.id, memory.time.date(), memory.kind)
+    format!("- [{}] {} {}{notes}: ", memory.id, memory.time.date(zone), memory.kind)
 }
 
 /// What the agent should know of whose words these are.
@@ -80,25 +81,25 @@ fn fitted(head: String, memory: &Memory, matched: &[String], max_bytes: usize) -
 
 /// With its date, kind and author, in about `max_bytes` at most. Of a memory that is too long it gives the part with
 /// the `matched` words. `None` if too little of it would fit.
-pub fn full(memory: &Memory, caveats: &Caveats, matched: &[String], max_bytes: usize) -> Option<String> {
+pub fn full(zone: &Zone, memory: &Memory, caveats: &Caveats, matched: &[String], max_bytes: usize) -> Option<String> {
     let notes = provenance(memory).map(String::from).into_iter().chain(caveats.phrases());
-    fitted(head(memory, notes.collect()), memory, matched, max_bytes)
+    fitted(head(zone, memory, notes.collect()), memory, matched, max_bytes)
 }
 
 /// For a place under a heading that says whose it is. Answers are many, and hold whenever they were given, so they go undated.
-pub fn brief(memory: &Memory, caveats: &Caveats, max_bytes: usize) -> Option<String> {
+pub fn brief(zone: &Zone, memory: &Memory, caveats: &Caveats, max_bytes: usize) -> Option<String> {
     let notes = caveats.phrases();
     let head = if memory.voice() == Voice::Relayed && notes.is_empty() {
         format!("- [{}] ", memory.id)
     } else {
-        head(memory, notes)
+        head(zone, memory, notes)
     };
     fitted(head, memory, &[], max_bytes)
 }
 
 /// What an episode was, when, and where, for the agent to open if it wants more.
-pub fn pointer(episode: &Memory, caveats: &Caveats, max_bytes: usize) -> Option<String> {
-    let mut line = head(episode, caveats.phrases());
+pub fn pointer(zone: &Zone, episode: &Memory, caveats: &Caveats, max_bytes: usize) -> Option<String> {
+    let mut line = head(zone, episode, caveats.phrases());
     // An earlier release named no worktree. Its titles are mere requests, and its test results are often outdated.
     let is_reliable = episode.worktree.is_some() || !episode.is_only_learned();
     let title = if is_reliable { episode.title.as_deref() } else { None };

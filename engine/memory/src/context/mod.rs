@@ -21,6 +21,7 @@ use crate::reading;
 use crate::store::Store;
 use crate::store::recall::{Caveats, Found};
 use crate::tier::{Tier, Voice};
+use crate::time::Zone;
 use crate::usage::Status;
 
 const RELAYED: &str = "What the user has said before, in an agent's wording:";
@@ -133,14 +134,20 @@ fn speaks_for(shown: &Memory, other: &Memory) -> bool {
     shown.voice() == Voice::Relayed && other.voice() == Voice::Relayed && reading::is_akin(&shown.text, &other.text)
 }
 
-fn line_for(memory: &Memory, caveats: &Caveats, found: Option<&Found>, max_bytes: usize) -> Option<String> {
+fn line_for(
+    zone: &Zone,
+    memory: &Memory,
+    caveats: &Caveats,
+    found: Option<&Found>,
+    max_bytes: usize,
+) -> Option<String> {
     if memory.kind == Kind::Episode {
-        return line::pointer(memory, caveats, max_bytes.min(POINTER_BYTES));
+        return line::pointer(zone, memory, caveats, max_bytes.min(POINTER_BYTES));
     }
     if memory.voice() == Voice::Relayed {
-        return line::brief(memory, caveats, max_bytes);
+        return line::brief(zone, memory, caveats, max_bytes);
     }
-    line::full(memory, caveats, found.map_or(&[], |found| &found.matched), max_bytes)
+    line::full(zone, memory, caveats, found.map_or(&[], |found| &found.matched), max_bytes)
 }
 
 impl<'a> Composer<'a> {
@@ -200,7 +207,8 @@ impl<'a> Composer<'a> {
                     None => self.store.caveats(&memory)?,
                 };
                 self.objection(&memory, &caveats)?.unwrap_or_else(|| {
-                    let length = line_for(&memory, &caveats, None, usize::MAX).map_or(0, |line| line.len() + 1);
+                    let length = line_for(&self.store.zone, &memory, &caveats, None, usize::MAX)
+                        .map_or(0, |line| line.len() + 1);
                     self.said.insert(memory.sentence());
                     chosen.push((self.considered.len(), heading, caveats, length));
                     Omission::NoRoom
@@ -213,7 +221,7 @@ impl<'a> Composer<'a> {
             let fair_share = room / (chosen.len() - turn);
             let kept_for_others: usize = chosen[turn + 1..].iter().map(|(.., length)| fair_share.min(*length)).sum();
             let Considered { memory, found, .. } = &self.considered[*at];
-            let line = line_for(memory, caveats, found.as_ref(), room - kept_for_others);
+            let line = line_for(&self.store.zone, memory, caveats, found.as_ref(), room - kept_for_others);
             self.considered[*at].outcome = self.place(heading, line);
         }
         Ok(self.finish())

@@ -77,7 +77,7 @@ impl Composer<'_> {
         if !may_fit {
             return Ok(Err(Omission::NoRoom));
         }
-        let line = line::brief(memory, &caveats, max_bytes).filter(|line| line.len() <= room);
+        let line = line::brief(&self.store.zone, memory, &caveats, max_bytes).filter(|line| line.len() <= room);
         if line.is_some() {
             self.said.insert(memory.sentence());
         }
@@ -140,7 +140,10 @@ impl Composer<'_> {
         let caveats = Caveats::default();
         let outcome = match self.objection(&memory, &caveats)? {
             Some(omission) => Err(omission),
-            None => self.place(HEADING, line::pointer(&memory, &caveats, self.block.room(HEADING).min(POINTER_BYTES))),
+            None => self.place(
+                HEADING,
+                line::pointer(&self.store.zone, &memory, &caveats, self.block.room(HEADING).min(POINTER_BYTES)),
+            ),
         };
         self.considered.push(Considered { memory, found: None, outcome });
         Ok(())
@@ -156,16 +159,22 @@ impl Store {
         Ok(ids)
     }
 
-    /// The latest episode on this branch that was in this worktree, or names none.
+    /// The latest episode on this branch that was in this worktree, or names none. One that a wrong clock dated
+    /// in the future gives way to any other.
     fn latest_work_here(&self) -> Result<Option<Memory>> {
         let workspace = self.workspace.as_deref();
         let branch = workspace.and_then(workspace::named_branch);
         let worktree = workspace.and_then(|it| it.worktree());
+        let now = self.now();
         let mut episodes = Vec::new();
         for worktree in [worktree.as_deref(), None] {
-            episodes.extend(self.newest(&Key::Thread { worktree, branch: branch.as_deref() }, 1)?);
+            let key = Key::Thread { worktree, branch: branch.as_deref() };
+            episodes.extend(self.newest(&key, 1)?);
+            if episodes.last().is_some_and(|episode| episode.time > now) {
+                episodes.extend(self.newest_where(&key, 1, |episode| episode.time <= now)?);
+            }
         }
-        Ok(episodes.into_iter().max_by_key(|episode| episode.time))
+        Ok(episodes.into_iter().max_by_key(|episode| (episode.time <= now, episode.time)))
     }
 
     pub fn context_for_start(&self, start: &Start, audience: &Audience) -> Result<Injection> {

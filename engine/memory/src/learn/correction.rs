@@ -97,7 +97,7 @@ impl Said {
 
 fn count_again(store: &Store, known: Memory, said: &Content) -> Result<Option<Catch>> {
     // A replayed transcript holds nothing that was said after the memory was made.
-    if said.time <= known.time {
+    if store.order(said.time, known.time).is_le() {
         return Ok(None);
     }
     let was_candidate = known.tier() == Tier::Candidate;

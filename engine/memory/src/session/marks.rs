@@ -12,7 +12,7 @@ pub struct Marks<'a> {
 
 pub struct Mark {
     pub name: String,
-    /// Milliseconds since it was last set.
+    /// Milliseconds since it was last set. One that a wrong clock set far ahead is as spent as an old one.
     pub age: i64,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Marks<'a> {
     pub fn all(&self) -> Result<Vec<Mark>> {
         let now = self.store.now().0;
         let entries = self.store.storage().list(&self.folder)?;
-        Ok(entries.into_iter().map(|entry| Mark { name: entry.name, age: now - entry.modified }).collect())
+        Ok(entries.into_iter().map(|entry| Mark { name: entry.name, age: (now - entry.modified).abs() }).collect())
     }
 
     pub fn clear_where(&self, is_spent: impl Fn(&Mark) -> bool) -> Result<()> {

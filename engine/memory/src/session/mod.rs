@@ -7,11 +7,13 @@ pub mod event;
 pub(crate) mod marks;
 pub(crate) mod recurrence;
 pub mod stops;
+pub(crate) mod unread;
 
 use std::collections::BTreeSet;
 
 use self::event::{Event, Happening};
 use self::marks::Marks;
+use self::unread::Unread;
 use crate::context::Injection;
 use crate::error::Result;
 use crate::id::Id;
@@ -25,7 +27,7 @@ const UNSETTLED: &str = "unsettled";
 const KEPT_DAYS: i64 = 30;
 const KEPT_BYTES: u64 = 32 * 1024 * 1024;
 /// Between two prompts, a session seldom journals more than this.
-const RECENT_BYTES: u64 = 512 * 1024;
+pub(crate) const RECENT_BYTES: u64 = 512 * 1024;
 
 pub struct Session<'a> {
     pub(crate) store: &'a Store,
@@ -88,6 +90,14 @@ impl<'a> Session<'a> {
         let mut events = Vec::new();
         for_each_line(&*file, offset(file.size()), |line| events.extend(serde_json::from_slice::<Event>(line).ok()))?;
         Ok((events, file.size()))
+    }
+
+    /// `None` if there is no journal.
+    pub(crate) fn unread(&self, offset: u64) -> Result<Option<Unread>> {
+        match self.store.storage().open(&self.path("jsonl")) {
+            Err(StorageError::NotFound(_)) => Ok(None),
+            file => Ok(Some(Unread::new(file?, offset))),
+        }
     }
 
     pub fn recent_events(&self) -> Result<Vec<Event>> {

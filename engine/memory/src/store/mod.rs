@@ -11,7 +11,7 @@ mod rivals;
 pub mod shared;
 pub mod tidy;
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::rc::Rc;
 
 use sayonce_search::VectorSearch;
@@ -31,7 +31,7 @@ use crate::memory::Memory;
 use crate::shelf::keys::Key;
 use crate::shelf::{Pace, Shelf};
 use crate::storage::Storage;
-use crate::time::Time;
+use crate::time::{HOUR, Time, Zone};
 use crate::usage::Usage;
 use crate::workspace::Workspace;
 
@@ -39,6 +39,7 @@ pub struct Store {
     pub project: Shelf,
     pub user: Shelf,
     pub home: String,
+    pub zone: Zone,
     /// Without one, memories are not tied to files or branches.
     pub workspace: Option<Rc<dyn Workspace>>,
     pub vector_search: VectorSearch,
@@ -61,10 +62,15 @@ pub fn project_folder(home: &str, project: &Id) -> String {
     format!("{home}/projects/{project}")
 }
 
+pub fn zone_of(storage: Rc<dyn Storage>) -> Zone {
+    Zone::new(move |time| storage.utc_offset(time))
+}
+
 impl Store {
     /// Reads nothing yet. Reads share one view of the files until a write or `refresh`.
     pub fn open(storage: Rc<dyn Storage>, home: &str, project: &Id, pace: Pace) -> Self {
         Self {
+            zone: zone_of(storage.clone()),
             project: Shelf::new(storage.clone(), project_folder(home, project), Scope::Project, pace),
             user: Shelf::new(storage, format!("{home}/user"), Scope::User, pace),
             home: home.to_owned(),
@@ -81,6 +87,14 @@ impl Store {
 
     pub fn now(&self) -> Time {
         Time(self.storage().now())
+    }
+
+    /// Which of two things came later. A time in the future is from a wrong clock, and counts as a short while ago:
+    /// what happens now comes after it, and what an old transcript holds does not.
+    pub(crate) fn order(&self, one: Time, other: Time) -> Ordering {
+        let now = self.now();
+        let believed = |time: Time| if time > now { Time(now.0 - HOUR) } else { time };
+        believed(one).cmp(&believed(other))
     }
 
     pub fn shelves(&self) -> [&Shelf; 2] {

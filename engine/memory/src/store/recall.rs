@@ -1,5 +1,6 @@
 //! Searches both shelves as one, and then weighs what the index cannot know: who said it, and whether it still holds.
 
+use jiff::civil::Date;
 use sayonce_search::{Part, Purpose, Query};
 
 use super::Store;
@@ -59,14 +60,14 @@ pub struct Caveats {
     /// The branch that it was made on, if that is not the present one.
     pub branch: Option<String>,
     pub has_conflict: bool,
-    /// Its last moment, if that has passed.
-    pub expired: Option<Time>,
+    /// Its last day, if that has passed.
+    pub expired: Option<Date>,
 }
 
 impl Caveats {
     pub fn phrases(&self) -> Vec<String> {
         let phrases = [
-            self.expired.map(|until| format!("expired after {}", until.date())),
+            self.expired.map(|day| format!("expired after {day}")),
             self.outdated_by.as_ref().map(|id| format!("probably outdated by {id}")),
             self.staleness.as_ref().map(Staleness::to_string),
             self.branch.as_ref().map(|branch| format!("made on branch {branch}")),
@@ -107,7 +108,7 @@ impl Store {
                 .clone()
                 .filter(|made_on| workspace.is_some_and(|it| it.branch().as_ref() != Some(made_on))),
             has_conflict: !memory.conflicts.is_empty(),
-            expired: memory.until.filter(|until| *until < self.now()),
+            expired: memory.until.filter(|until| *until < self.now()).map(|until| until.date(&self.zone)),
         })
     }
 
@@ -205,6 +206,7 @@ impl Store {
         let query = Query {
             text: search.text,
             now: self.now().0,
+            zone: &self.zone,
             limit: search.limit,
             classes,
             since: since.map(|time| time.0),

@@ -165,7 +165,7 @@ impl Store {
         }
         let (parents, depth) = match self.find(id)? {
             None if !self.has_known(id)? => (Vec::new(), 0),
-            Some(known) if known.is_learned() && content.time >= known.time => {
+            Some(known) if known.is_learned() && self.order(content.time, known.time).is_ge() => {
                 (known.lineage.heads, known.lineage.depth.saturating_add(1))
             }
             _ => return Ok(false),
@@ -204,7 +204,7 @@ impl Store {
             if known.as_ref().is_some_and(Memory::is_live) {
                 live = known;
             } else {
-                let is_later = records.iter().all(|record| content.time > record.at);
+                let is_later = records.iter().all(|record| self.order(content.time, record.at).is_gt());
                 let is_same = known.is_some_and(|it| {
                     cure_in(&it.text) == cure_in(&content.text) && it.fingerprints == content.fingerprints
                 });
@@ -218,9 +218,9 @@ impl Store {
             let record = self.first_revision(&id, &content);
             return Ok(Some((id, record)));
         };
-        let is_ours = known.is_learned() && (known.origin == Origin::Observed || content.time > known.time);
+        let order = self.order(content.time, known.time);
+        let is_ours = known.is_learned() && (known.origin == Origin::Observed || order.is_gt());
         let says_more = content.sentence() != known.sentence() || content.fingerprints != known.fingerprints;
-        Ok((is_ours && says_more && content.time >= known.time)
-            .then(|| (known.id.clone(), self.revise(&mut known, content))))
+        Ok((is_ours && says_more && order.is_ge()).then(|| (known.id.clone(), self.revise(&mut known, content))))
     }
 }

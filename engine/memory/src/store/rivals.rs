@@ -38,7 +38,7 @@ impl Store {
         let similar = self.ranked(&Search { kinds: CLAIMS, ..Search::alike(&content.text, 5) })?;
         let older = similar.into_iter().map(|found| found.memory);
         // What a replay finds may be older than what the store says.
-        let older = older.filter(|it| content.origin != Origin::Observed || it.time <= content.time);
+        let older = older.filter(|it| content.origin != Origin::Observed || self.order(it.time, content.time).is_le());
         Ok(older.filter(|it| is_claim(it) && reading::contradicts(&content.text, &it.text)).collect())
     }
 

@@ -1,7 +1,7 @@
 //! What a search is given and what it gives back.
 
 use super::Calibration;
-use crate::Segment;
+use crate::{Segment, Zone};
 
 /// One segment's share of a search.
 #[derive(Clone, Copy)]
@@ -37,6 +37,7 @@ pub struct Query<'a> {
     pub text: &'a str,
     /// Unix milliseconds; what "yesterday" counts from.
     pub now: i64,
+    pub zone: &'a Zone,
     pub limit: usize,
     /// Bit `n` admits documents of class `n`.
     pub classes: u32,
@@ -55,6 +56,7 @@ impl<'a> Query<'a> {
         Self {
             text,
             now,
+            zone: Zone::UTC,
             limit: 10,
             classes: u32::MAX,
             since: None,

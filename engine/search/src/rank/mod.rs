@@ -31,7 +31,7 @@ use crate::{Damage, text};
 /// The best documents for a query, best first. No text is a syntax error, and one that matches nothing has no hits.
 pub fn search(parts: &[Part], query: &Query) -> Result<Vec<Hit>, Damage> {
     let corpus = Corpus::new(parts, query)?;
-    let period = concepts::readable(query.text).iter().find_map(|text| text::find_period(text, query.now));
+    let period = concepts::readable(query.text).iter().find_map(|text| text::find_period(text, query.now, query.zone));
     let span = period.as_ref().map(|period| &period.span);
     let dated = period::documents(&corpus, span)?;
     let plan = Plan::new(&corpus, concepts::read(query.text, period.as_ref().map_or("", |period| &period.phrase)))?;

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{Damage, text::DAY};
 
-/// Time zones move a day's edges, and an event is often written down some days later.
+/// A day's edges are misremembered, and an event is often written down some days later.
 const SLACK_BEFORE: i64 = DAY;
 const SLACK_AFTER: i64 = 7 * DAY;
 /// A score from within the period is multiplied by the boost, and then gains the bonus.

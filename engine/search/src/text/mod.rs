@@ -3,16 +3,21 @@
 //! Invariant: documents and queries pass through the same analysis. A change to what it yields for any text needs a new
 //! [`FORMAT`](crate::FORMAT).
 
+mod calendar;
 mod dates;
 mod lexicon;
 pub(crate) mod spelling;
 mod words;
+mod zone;
 
-pub(crate) use dates::{DAY, find_period};
+pub(crate) use dates::find_period;
 pub(crate) use lexicon::{Rarity, englishness, is_stop_word, rarity, stem};
 pub(crate) use words::{Form, Word, for_each_word, opens_with_label};
+pub(crate) use zone::DAY;
 
-pub use dates::mentioned_period;
+pub use calendar::Direction;
+pub use dates::named_period;
+pub use zone::Zone;
 
 /// The distinct stems of `text` in order of first use, without stop words.
 pub fn terms(text: &str) -> Vec<String> {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use sayonce_memory::content::{Content, Kind};
 use sayonce_memory::reading::{Setting, Sort, Utterance};
 use sayonce_memory::store::import::Row;
-use sayonce_memory::time::Time;
+use sayonce_memory::time::{Time, Zone};
 
 use self::pieces::Piece;
 use self::places::Role;
@@ -71,7 +71,7 @@ fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()
     let (mut matter, body) = split(text);
     let changed = batch.app.host().metadata(file).map_or(batch.run.now, |found| Time(found.modified));
     let row = |content| Row { content, scope: role.scope, is_retired: false };
-    let (common, kind) = match common_part(&mut matter, role, changed) {
+    let (common, kind) = match common_part(&batch.app.store.zone, &mut matter, role, changed) {
         Ok(found) => found,
         Err(error) => return batch.add(file, "the front matter", Err(error)),
     };
@@ -97,14 +97,14 @@ fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()
 }
 
 /// What holds for every memory in a file, and their kind if the file names one.
-fn common_part(matter: &mut Fields, role: &Role, changed: Time) -> Result<(Content, Option<Kind>)> {
+fn common_part(zone: &Zone, matter: &mut Fields, role: &Role, changed: Time) -> Result<(Content, Option<Kind>)> {
     let sort = matter.text(&["type"]).ok().flatten().unwrap_or_default();
     let by_type = TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&sort)).map(|(_, kind)| *kind);
     let mut paths: Vec<_> = matter.list(&["paths", "globs"])?.iter().flat_map(|it| yaml::entries(it)).collect();
     let kind =
         matter.choice(&["kind"])?.or(by_type).or(sort.parse().ok()).or((!paths.is_empty()).then_some(Kind::Rule));
     paths.extend(role.folder.iter().map(|folder| format!("{folder}/**")));
-    let time = matter.time(&["date", "time", "modified", "created"])?.unwrap_or(changed);
+    let time = matter.day_or_time(zone, &["date", "time", "modified", "created"])?.map_or(changed, |it| *it.start());
     Ok((Content { paths, time, loaded_by: role.loaded_by.map(String::from), ..Content::default() }, kind))
 }
 

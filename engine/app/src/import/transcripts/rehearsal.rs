@@ -58,6 +58,10 @@ impl Storage for Rehearsal {
         self.real.now()
     }
 
+    fn utc_offset(&self, time: i64) -> i32 {
+        self.real.utc_offset(time)
+    }
+
     fn random(&self, bytes: &mut [u8]) {
         self.real.random(bytes);
     }
