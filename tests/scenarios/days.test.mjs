@@ -41,7 +41,7 @@ scenario("dates are shown in the local zone, in every front end", async (box) =>
 scenario("a bare date is a local day, also one of 23 hours", (box) => {
   box.env.TZ = "America/New_York";
   box.load([
-    { text: "before", time: "2026-03-08T04:59:59Z" },
+    { text: "eve", time: "2026-03-08T04:59:59Z" },
     { text: "first", time: "2026-03-08T05:00:00Z" },
     { text: "imported", time: "2026-03-08" },
     { text: "last", time: "2026-03-09T03:59:59Z" },
@@ -53,7 +53,7 @@ scenario("a bare date is a local day, also one of 23 hours", (box) => {
   assert.deepEqual(texts(box, "--since", "2026-03-08 23:30"), ["after", "last"]);
   assert.deepEqual(texts(box, "--since", "2026-03-09T04:00:00Z"), ["after"]);
   const found = box.json("recall", "7 March 2026", "--limit", "1").results;
-  assert.equal(found[0].text, "before");
+  assert.equal(found[0].text, "eve");
 });
 
 scenario("words count from the local today", (box) => {
