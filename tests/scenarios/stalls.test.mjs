@@ -69,7 +69,8 @@ scenario("a huge line in a journal costs only itself", (box) => {
   assert.match(noteOn(box, "cart.py"), /Add discounts/);
 });
 
-scenario("a hook that times out exits 0, and doctor tells of it", async (box) => {
+scenario("a hook that times out exits 0, and doctor tells of it", async (box, context) => {
+  if (process.platform === "win32") return context.skip("Node cannot stop a read of a pipe there");
   const [status] = await once(box.start("hook"), "exit");
   assert.equal(status, 0);
   assert.match(box.run("doctor"), /fault: .* a hook timed out/);
