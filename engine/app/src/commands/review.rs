@@ -34,7 +34,8 @@ pub fn question_json((memory, question): &(Memory, Question)) -> Value {
 fn describe(console: &Console, (memory, question): &(Memory, Question)) -> Vec<String> {
     let mut lines = console.memory_lines([memory]);
     let rivals = memory.conflicts.iter().map(|other| format!("the other edit: {}", other.sentence()));
-    let notes = [one_line(&question.to_string())].into_iter().chain(rivals).chain(view::proposed(memory));
+    let notes =
+        [one_line(&question.to_string())].into_iter().chain(rivals).chain(view::proposed(&console.zone, memory));
     let when = if memory.effective_guard() == Guard::Off { "once confirmed, it" } else { "it" };
     let check = memory.effective_check().map(|check| format!("{when} {}", one_line(&check.describe())));
     lines.extend(notes.chain(check).map(|note| console.paint(Style::Dim, format!("    {note}"))));

@@ -19,7 +19,7 @@ fn store(app: &App, content: Content, scope: Option<Scope>) -> Result<String> {
     let content = Content { time: app.store.now(), ..content };
     let written = app.store.remember_for_agent(content, scope.unwrap_or_default())?;
     let confirming = |old: &Memory| format!("If so, call remember with the same text and replaces: \"{}\".", old.id);
-    Ok(view::receipt(&written, confirming).join("\n"))
+    Ok(view::receipt(&app.store.zone, &written, confirming).join("\n"))
 }
 
 fn note(kind: Kind, field: &str, arguments: &Arguments) -> Content {
