@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use sayonce_memory::Scope;
+use sayonce_memory::id::Id;
 use sayonce_memory::shelf::Shelf;
 use sayonce_memory::shelf::audit::Audit;
 use sayonce_memory::text::count;
@@ -114,11 +115,25 @@ fn shelf_findings(app: &App, shelf: &Shelf) -> Vec<Finding> {
     findings
 }
 
+pub fn newer_line(file: &str) -> String {
+    format!(
+        "{file} has a line from a newer sayonce, so this log is neither written to nor synced; upgrade sayonce, or \
+         delete the line if no sayonce wrote it"
+    )
+}
+
+pub fn altered_line(record: &Id) -> String {
+    format!(
+        "the line of record {record} was changed after it was written, so it is not synced; undo the change, or delete \
+         its \"sum\" field if the change is meant"
+    )
+}
+
 fn troubles(audit: &Audit) -> Vec<(Health, String)> {
     let counted =
         |number, one, many, rest: &str| (number > 0).then(|| format!("{} {rest}; {FIX}", count(number, one, many)));
     let failures = [
-        audit.newer_format.map(|format| sayonce_memory::Error::NewerFormat(format).to_string()),
+        audit.newer_file.as_deref().map(newer_line),
         audit.is_index_damaged.then(|| format!("the index is damaged; {FIX}")),
         counted(audit.mismatched, "memory differs", "memories differ", "between the log and the index"),
         counted(audit.damaged_lines, "line of the log is", "lines of the log are", "damaged"),
@@ -130,6 +145,7 @@ fn troubles(audit: &Audit) -> Vec<(Health, String)> {
             let memories = count(audit.unreadable.len(), "memory", "memories");
             format!("{memories} in the log cannot be read, such as {id}; upgrade sayonce, or undo any edit by hand")
         }),
+        audit.altered.first().map(altered_line),
         (!audit.set_aside.is_empty())
             .then(|| format!("damaged lines were set aside in {}; read them, then delete", audit.set_aside.join(", "))),
     ];

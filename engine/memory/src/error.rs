@@ -19,7 +19,9 @@ pub enum Error {
     #[error(transparent)]
     Storage(#[from] StorageError),
     /// A later release wrote this store.
-    #[error("this store holds format {0}, from a newer sayonce, so nothing was written; upgrade sayonce")]
+    #[error(
+        "this store holds format {0}, from a newer sayonce, so nothing was written; upgrade sayonce (`sayonce doctor` names the file)"
+    )]
     NewerFormat(u32),
     /// Other processes kept replacing the files that this one was reading.
     #[error("the store kept changing while it was being read; try again")]

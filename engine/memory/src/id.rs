@@ -18,6 +18,12 @@ const LENGTH: usize = 12;
 #[serde(try_from = "String")]
 pub struct Id(String);
 
+impl std::borrow::Borrow<str> for Id {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
 impl Id {
     pub fn random(storage: &dyn Storage) -> Self {
         let mut bytes = [0; LENGTH];

@@ -75,6 +75,11 @@ impl Content {
         self.origin == Origin::Observed && is_caught && !self.confirmed
     }
 
+    /// Whether it is sayonce's own account of some work.
+    pub(crate) fn is_automatic_note(&self) -> bool {
+        self.origin == Origin::Observed && matches!(self.kind, Kind::Episode | Kind::File | Kind::Fix)
+    }
+
     /// Whether nobody wrote it or vouched for it.
     pub fn is_only_learned(&self) -> bool {
         self.origin == Origin::Observed && !self.confirmed && !self.pinned

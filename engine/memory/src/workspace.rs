@@ -8,7 +8,7 @@ use crate::{gate, reading};
 /// Fingerprinting reads each file, so a memory that lists a whole tree is tied to its first few.
 const MAX_FINGERPRINTS: usize = 8;
 /// Work on these is where every other branch starts from, so it needs no label.
-const TRUNKS: &[&str] = &["main", "master", "trunk"];
+pub(crate) const TRUNKS: &[&str] = &["main", "master", "trunk"];
 
 pub enum FileState {
     Missing,
@@ -28,6 +28,11 @@ pub trait Workspace {
 
     fn has_branch(&self, _name: &str) -> bool {
         true
+    }
+
+    /// Whether it was last seen on the remote, as another machine's branch is.
+    fn has_remote_branch(&self, _name: &str) -> bool {
+        false
     }
 }
 

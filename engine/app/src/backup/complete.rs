@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail};
 use sayonce_memory::content::Content;
 use sayonce_memory::gate;
 use sayonce_memory::log::fold::{fold, is_purged};
-use sayonce_memory::log::record::{FORMAT, Header, Record, Subject, Type};
+use sayonce_memory::log::record::{FORMAT, Header, Record, Seal, Subject, Type};
+use sayonce_memory::log::vetting::vet;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::time::Time;
 use serde_json::{Value, json};
@@ -66,6 +67,8 @@ pub fn record(mut value: Value) -> Result<Record> {
         bail!("it is of format {format}, from a newer sayonce; upgrade sayonce");
     }
     let record = Record::parse(line.as_bytes()).context("its record lacks a valid v, type, id or at")?;
+    // An edit of the file is taken, but does not pass for what was written.
+    let record = if record.seal() == Seal::Broken { record.unsealed() } else { record };
     if record.kind != Type::Memory {
         return Ok(record);
     }
@@ -75,7 +78,7 @@ pub fn record(mut value: Value) -> Result<Record> {
         return Ok(record);
     }
     let Record { kind, id, memory, at, parents, depth, .. } = record;
-    Ok(Header { kind, id, memory, at, parents, depth }.with(&screened))
+    Ok(Header { kind, id, memory, at, parents, depth }.with(&screened).unsealed())
 }
 
 /// What one log of a backup comes to.
@@ -95,15 +98,20 @@ pub fn restore(app: &App, mut logs: Logs, is_dry_run: bool) -> Result<Vec<Restor
         let here: Vec<_> = group.here.iter().cloned().map(Owner::Project).collect();
         restored.push(compare(app, place_of(&group.known), &here, &theirs)?);
         if !is_dry_run {
-            union::receive(app, &union::unite(app, group)?, &theirs)?;
+            take_in(app, &union::unite(app, group)?, theirs)?;
         }
     }
     let theirs = logs.remove(&Owner::User).unwrap_or_default();
     restored.push(compare(app, Owner::User.to_string(), &[Owner::User], &theirs)?);
     if !is_dry_run {
-        union::receive(app, &Owner::User, &theirs)?;
+        take_in(app, &Owner::User, theirs)?;
     }
     Ok(restored)
+}
+
+fn take_in(app: &App, owner: &Owner, theirs: Vec<Record>) -> Result<()> {
+    let vetted = vet(&owner.shelf(&app.home).all_records()?, theirs);
+    union::receive(app, owner, &vetted.trusted, &mut Default::default())
 }
 
 fn place_of(known: &Known) -> String {

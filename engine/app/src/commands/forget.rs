@@ -1,10 +1,11 @@
 use anyhow::{Result, bail};
+use sayonce_memory::id::Id;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::reading::Topic;
 use sayonce_memory::shelf::keys::Key;
-use sayonce_memory::store::Writer;
+use sayonce_memory::store::{PurgePlan, Writer};
 use sayonce_memory::text::count;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::app::App;
 use crate::cli::Console;
@@ -87,59 +88,126 @@ impl Args {
 
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
         let topic = self.query.as_deref().and_then(Topic::new);
-        let mut memories = self.selected(app, topic.as_ref())?;
-        let quoting = if self.purge { app.store.erased_with(&memories)? } else { Vec::new() };
-        let going: Vec<_> = memories.iter().chain(&quoting).collect();
-        let (these, preview) = (count(going.len(), "memory", "memories"), console.memory_lines(going.iter().copied()));
-        let topic = topic.as_ref().filter(|_| self.purge);
-        if self.dry_run || (going.is_empty() && topic.is_none()) {
-            let closing = if going.is_empty() { "No memory matches.".into() } else { format!("{these} would go.") };
-            let views = || going.iter().map(|memory| view::memory(memory)).collect::<Vec<_>>();
-            console.emit(|| json!({ "selected": views(), "forgotten": [] }), || [preview, vec![closing]].concat());
+        let memories = self.selected(app, topic.as_ref())?;
+        if self.purge { self.erase(app, console, &memories, topic) } else { self.retire(app, console, memories) }
+    }
+
+    fn retire(&self, app: &App, console: &Console, mut memories: Vec<Memory>) -> Result<()> {
+        let these = count(memories.len(), "memory", "memories");
+        let preview = console.memory_lines(&memories);
+        if self.dry_run || memories.is_empty() {
+            let value = || json!({ "selected": views(&memories), "forgotten": [] });
+            console.emit(value, || [preview, vec![would_go(memories.len())]].concat());
             return Ok(());
         }
-        let these = if topic.is_some() { format!("{these}, and those words in the journals") } else { these };
-        let question = if self.purge { format!("Erase {these} for good?") } else { format!("Forget {these}?") };
-        let is_meant = !self.ids.is_empty() && (!self.purge || !console.is_interactive());
-        if !agree(console, preview, &question, self.yes || is_meant)? {
+        if !agree(console, preview, &format!("Forget {these}?"), self.yes || !self.ids.is_empty())? {
             console.remark("Nothing was changed.");
-        } else if self.purge {
-            topic.map(|topic| app.store.purge_topic(topic)).transpose()?;
-            let (erased, mut notes) = purge(app, &memories)?;
-            if topic.is_some() && app.home.project_keys()?.iter().any(|key| *key != app.project.key) {
-                notes.push(
-                    "Other projects were not searched; `sayonce project list` shows where to repeat this.".into(),
-                );
-            }
-            let value = || json!({ "forgotten": erased, "purged": true, "notes": notes });
-            console.emit(value, || [vec![format!("Erased {these}.")], notes.clone()].concat());
-        } else {
-            app.store.forget(&mut memories, Writer::User)?;
-            let ids: Vec<_> = memories.iter().map(|memory| &memory.id).collect();
-            let undoing = match &ids[..] {
-                [id] => format!("Undo: sayonce restore {id}"),
-                _ => "`sayonce list --retired` has them.".into(),
-            };
-            console.emit(|| json!({ "forgotten": ids }), || vec![format!("Forgot {these}. {undoing}")]);
+            return Ok(());
         }
+        app.store.forget(&mut memories, Writer::User)?;
+        let ids = ids(&memories);
+        let undoing = match &ids[..] {
+            [id] => format!("Undo: sayonce restore {id}"),
+            _ => "`sayonce list --retired` has them.".into(),
+        };
+        console.emit(|| json!({ "forgotten": ids }), || vec![format!("Forgot {these}. {undoing}")]);
+        Ok(())
+    }
+
+    fn erase(&self, app: &App, console: &Console, memories: &[Memory], topic: Option<Topic>) -> Result<()> {
+        let has_topic = topic.is_some();
+        let plan = app.store.plan_purge(memories, topic)?;
+        let lines = app.store.lines_blanked_by(&plan)?;
+        let going = plan.erased().count();
+        let preview = preview_lines(console, &plan);
+        if self.dry_run || (going == 0 && !has_topic) {
+            let closing = [would_go(going)].into_iter().chain(blanking(&plan, lines));
+            console.emit(|| preview_json(&plan, lines), || preview.into_iter().chain(closing).collect());
+            return Ok(());
+        }
+        let these = count(going, "memory", "memories");
+        let these = if has_topic { format!("{these}, and those words in the journals") } else { these };
+        let question = blanking(&plan, lines).into_iter().chain([format!("Erase {these} for good?")]);
+        let is_meant = !self.ids.is_empty() && !console.is_interactive();
+        if !agree(console, preview, &Vec::from_iter(question).join(" "), self.yes || is_meant)? {
+            console.remark("Nothing was changed.");
+            return Ok(());
+        }
+        let mut notes = purge(app, &plan)?;
+        if has_topic && app.home.project_keys()?.iter().any(|key| *key != app.project.key) {
+            notes.push("Other projects were not searched; `sayonce project list` shows where to repeat this.".into());
+        }
+        let value = || json!({ "forgotten": ids(plan.erased()), "purged": true, "notes": notes });
+        console.emit(value, || [vec![format!("Erased {these}.")], notes.clone()].concat());
         Ok(())
     }
 }
 
-/// Erases `memories`. Returns every id that went, and where their words may still be.
-pub fn purge(app: &App, memories: &[Memory]) -> Result<(Vec<String>, Vec<String>)> {
-    let purged = app.store.purge(memories)?;
-    let [erased_too, still_quoting] =
-        [purged.erased_too, purged.still_quoting].map(|ids| ids.iter().map(ToString::to_string).collect::<Vec<_>>());
-    let mut notes = Vec::new();
-    if !erased_too.is_empty() {
-        notes.push(format!("Automatic notes that quoted it were erased too: {}.", erased_too.join(", ")));
+pub fn ids<'a>(memories: impl IntoIterator<Item = &'a Memory>) -> Vec<&'a str> {
+    memories.into_iter().map(|memory| &memory.id).map(Id::as_str).collect()
+}
+
+fn views<'a>(memories: impl IntoIterator<Item = &'a Memory>) -> Value {
+    memories.into_iter().map(view::memory).collect()
+}
+
+fn would_go(number: usize) -> String {
+    if number == 0 { "No memory matches.".into() } else { format!("{} would go.", count(number, "memory", "memories")) }
+}
+
+fn losing_evidence(plan: &PurgePlan) -> impl Iterator<Item = &Memory> {
+    plan.evidence.iter().map(|evidence| &evidence.memory)
+}
+
+fn preview_lines(console: &Console, plan: &PurgePlan) -> Vec<String> {
+    let mut lines = console.memory_lines(&plan.chosen);
+    for (heading, memories) in [
+        ("Automatic notes that quote it, and go too:", console.memory_lines(&plan.erased_too)),
+        ("These stay, and lose the evidence for verdicts that quotes it:", console.memory_lines(losing_evidence(plan))),
+        ("These quote it, and stay as they are:", console.memory_lines(&plan.still_quoting)),
+    ] {
+        lines.extend((!memories.is_empty()).then(|| heading.to_owned()));
+        lines.extend(memories);
     }
-    if !still_quoting.is_empty() {
-        notes.push(format!("These memories still quote it: {}.", still_quoting.join(", ")));
+    lines
+}
+
+fn blanking(plan: &PurgePlan, journal_lines: usize) -> Option<String> {
+    let verdicts: usize = plan.evidence.iter().map(|evidence| evidence.showings.len()).sum();
+    let mut parts = Vec::new();
+    parts.extend((journal_lines > 0).then(|| format!("{} in the journals", count(journal_lines, "line", "lines"))));
+    parts.extend((verdicts > 0).then(|| format!("the evidence for {}", count(verdicts, "verdict", "verdicts"))));
+    (!parts.is_empty()).then(|| format!("This blanks {}.", parts.join(" and ")))
+}
+
+pub fn preview_json(plan: &PurgePlan, journal_lines: usize) -> Value {
+    json!({
+        "selected": views(plan.erased()),
+        "forgotten": [],
+        "blanked": views(losing_evidence(plan)),
+        "still_quoting": views(&plan.still_quoting),
+        "journal_lines": journal_lines,
+    })
+}
+
+/// Carries out `plan`. Returns what else went, and where the words may still be.
+pub fn purge(app: &App, plan: &PurgePlan) -> Result<Vec<String>> {
+    app.store.carry_out(plan)?;
+    let mut notes = Vec::new();
+    for (opening, ids) in [
+        ("Automatic notes that quoted it were erased too", ids(&plan.erased_too)),
+        ("Evidence that quoted it was blanked in the verdicts on", ids(losing_evidence(plan))),
+        ("These memories still quote it", ids(&plan.still_quoting)),
+    ] {
+        notes.extend((!ids.is_empty()).then(|| format!("{opening}: {}.", ids.join(", "))));
+    }
+    if plan.has_short_text {
+        notes.push(
+            "A short text is not looked for inside others; `sayonce forget --query WORDS --purge` does that.".into(),
+        );
     }
     notes.extend(crate::sync::after_purge(&app.home));
-    notes.extend(crate::team::purge_note(app, memories));
+    notes.extend(crate::team::purge_note(app, &plan.chosen));
     notes.push("Your agent's own transcripts, and any export or backup, may still hold it.".into());
-    Ok((memories.iter().map(|memory| memory.id.to_string()).chain(erased_too).collect(), notes))
+    Ok(notes)
 }

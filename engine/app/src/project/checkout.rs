@@ -90,11 +90,10 @@ impl Checkout {
         head.trim().strip_prefix("ref: refs/heads/").filter(|name| *name != ".invalid").map(String::from)
     }
 
-    pub fn has_branch(&self, host: &dyn Host, name: &str) -> bool {
-        let Some(git) = self.git.as_ref().filter(|_| !name.contains("..")) else { return false };
-        let reference = format!("refs/heads/{name}");
+    pub fn has_reference(&self, host: &dyn Host, reference: &str) -> bool {
+        let Some(git) = self.git.as_ref().filter(|_| !reference.contains("..")) else { return false };
         let is_packed = |all: String| all.lines().any(|line| line.split_once(' ').is_some_and(|it| it.1 == reference));
-        host.metadata(&join(&git.common, &reference)).is_some()
+        host.metadata(&join(&git.common, reference)).is_some()
             || read_text(host, &join(&git.common, "packed-refs")).is_some_and(is_packed)
     }
 

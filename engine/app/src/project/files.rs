@@ -50,7 +50,11 @@ impl Workspace for Files {
     }
 
     fn has_branch(&self, name: &str) -> bool {
-        self.checkout.has_branch(&*self.host, name)
+        self.checkout.has_reference(&*self.host, &format!("refs/heads/{name}"))
+    }
+
+    fn has_remote_branch(&self, name: &str) -> bool {
+        self.checkout.has_reference(&*self.host, &format!("refs/remotes/origin/{name}"))
     }
 
     fn branch(&self) -> Option<String> {

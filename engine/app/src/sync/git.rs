@@ -19,6 +19,8 @@ use crate::paths::join;
 pub const BRANCH: &str = "sayonce";
 const REFERENCE: &str = "refs/heads/sayonce";
 const SCRATCH: &str = "sync";
+const CLONE: &[&str] = &["clone", "-q", "--bare", "--template=", "--no-local", "--no-tags", "--depth=1"];
+const SHA256_DIGITS: usize = 64;
 const TIMEOUT_MS: u32 = 10 * 60 * 1000;
 const MAX_TREE_BYTES: u64 = 512 * 1024 * 1024;
 const MESSAGE_BYTES: usize = 600;
@@ -33,6 +35,15 @@ const REMOVED_VARIABLES: &[&str] = &[
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_QUARANTINE_PATH",
     "GIT_NAMESPACE",
+];
+/// Settings that the user made for their own repositories, and that would stop a sync or run their scripts.
+const OVERRIDES: &[&str] = &[
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "core.hooksPath=/dev/null",
+    "push.gpgSign=false",
+    "push.pushOption=",
+    "push.recurseSubmodules=no",
 ];
 /// Make git, its credential manager and ssh fail where they would ask, whichever ssh command the user has set.
 const WITHOUT_PROMPTS: &[(&str, &str)] = &[
@@ -66,12 +77,11 @@ impl<'a> Git<'a> {
         let mut git = Self { home, remote, folder, has_branch: true };
         // This makes the folder, private to the user.
         home.host.publish(&join(&git.folder, "made"), b"", Durability::Disposable)?;
-        let clone =
-            ["clone", "-q", "--bare", "--template=", "--no-local", "--no-tags", "--depth=1", "--branch", BRANCH];
-        let cloned = git.attempt(&[&clone[..], &["--", remote.for_git(), "git"]].concat(), Vec::new())?;
+        let cloned =
+            git.attempt(&[CLONE, &["--branch", BRANCH, "--", remote.for_git(), "git"]].concat(), Vec::new())?;
         if String::from_utf8_lossy(&cloned.errors).contains(&format!("Remote branch {BRANCH} not found")) {
             git.has_branch = false;
-            git.run(&["init", "-q", "--bare", "--template=", "git"], Vec::new())?;
+            git.start_empty()?;
         } else if cloned.code != Some(0) {
             let mend = "Check the address, and that git itself can reach it; a new remote must be created first";
             bail!("cannot reach {remote}: {}. {mend}", git.words(&cloned));
@@ -79,15 +89,26 @@ impl<'a> Git<'a> {
         Ok(git)
     }
 
+    /// Makes the repository for a first push, which must name its objects by the same hash as the remote.
+    fn start_empty(&self) -> Result<()> {
+        let references = self.run(&["ls-remote", "--", self.remote.for_git()], Vec::new())?;
+        let Some(digits) = references.iter().position(|&byte| byte == b'\t') else {
+            // An empty remote tells its hash only to a clone.
+            return self.run(&[CLONE, &["--", self.remote.for_git(), "git"]].concat(), Vec::new()).map(drop);
+        };
+        let hash = if digits == SHA256_DIGITS { "--object-format=sha256" } else { "--object-format=sha1" };
+        self.run(&["init", "-q", "--bare", "--template=", hash, "git"], Vec::new()).map(drop)
+    }
+
     fn attempt(&self, arguments: &[&str], input: Vec<u8>) -> Result<Finished> {
         let host = &*self.home.host;
-        let start = ["git", "-c", "gc.auto=0", "-c", "maintenance.auto=false"];
+        let start = ["git"].into_iter().chain(OVERRIDES.iter().flat_map(|setting| ["-c", setting]));
         let can_ask = host.is_terminal(Stream::Input) && host.is_terminal(Stream::Errors);
         // Git's messages are told apart by their English words.
         let set = WITHOUT_PROMPTS.iter().filter(|_| !can_ask).chain(&[("LC_ALL", "C")]);
         let set = set.map(|(name, value)| (name.to_string(), Some(value.to_string())));
         let process = Process {
-            command: start.iter().chain(arguments).map(|word| word.to_string()).collect(),
+            command: start.chain(arguments.iter().copied()).map(String::from).collect(),
             folder: Some(self.folder.clone()),
             environment: REMOVED_VARIABLES.iter().map(|name| (name.to_string(), None)).chain(set).collect(),
             input,

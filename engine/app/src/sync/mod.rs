@@ -13,16 +13,18 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail};
 use sayonce_memory::id::Id;
-use sayonce_memory::log::record::{Record, Type};
+use sayonce_memory::log::record::{Record, Seal, Type};
+use sayonce_memory::log::vetting::vet;
 use sayonce_memory::time::Time;
 
 use self::git::{Git, Push};
 use self::groups::Group;
 use self::remote::{Last, Remote};
-use self::union::{Logs, Owner};
+use self::tree::Stray;
+use self::union::{Arrivals, Logs, Owner};
 use crate::app::App;
 use crate::config::{Config, Source, keys};
-use crate::health::{Finding, Health};
+use crate::health::{self, Finding, Health};
 use crate::home::Home;
 
 const ATTEMPTS: u32 = 6;
@@ -31,13 +33,15 @@ const ATTEMPTS: u32 = 6;
 pub struct Outcome {
     /// Without its credentials.
     pub remote: String,
-    /// Memories that changed here, and on the remote.
-    pub received: BTreeSet<Id>,
+    pub received: Arrivals,
+    /// Memories that changed on the remote.
     pub sent: BTreeSet<Id>,
     /// The names of the projects that the settings leave out.
     pub left_out: BTreeSet<String>,
     /// Whether purged words were taken out of the remote's latest files.
     pub has_purged_remote: bool,
+    /// The lines and logs that were not taken or sent, each with its mend. All else was synced.
+    pub problems: BTreeSet<String>,
 }
 
 /// Syncs with the remote that is `named`, which is then remembered, or else with the last one.
@@ -84,10 +88,24 @@ fn is_left_out(home: &Home, group: &Group) -> Result<bool> {
     Ok(choices.into_iter().max().is_some_and(|(_, is_left_out)| is_left_out))
 }
 
+/// Whether none of these logs is closed to this release. One that is, is noted.
+fn are_open(home: &Home, owners: &[Owner], outcome: &mut Outcome) -> Result<bool> {
+    for owner in owners {
+        if let Some(file) = owner.shelf(home).newer_file()? {
+            outcome.problems.insert(health::newer_line(&file));
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 fn pairs(app: &App, theirs: &Logs, outcome: &mut Outcome) -> Result<Vec<Pair>> {
-    let owners = |keys: &BTreeSet<Id>| keys.iter().cloned().map(Owner::Project).collect();
+    let owners = |keys: &BTreeSet<Id>| Vec::from_iter(keys.iter().cloned().map(Owner::Project));
     let mut pairs = Vec::new();
     for group in union::repositories(&app.home, theirs)? {
+        if !are_open(&app.home, &owners(&group.here), outcome)? {
+            continue;
+        }
         let is_left_out = is_left_out(&app.home, &group)?;
         outcome.left_out.extend(is_left_out.then(|| group.known.name().to_owned()));
         let here = if is_left_out { owners(&group.here) } else { vec![union::unite(app, &group)?] };
@@ -96,7 +114,9 @@ fn pairs(app: &App, theirs: &Logs, outcome: &mut Outcome) -> Result<Vec<Pair>> {
     // One project's settings can leave the user's memory out, but not let it in.
     let is_left_out =
         !app.config.flag(&keys::SYNC_USER) || !settings(&app.home, &Id::derived(&[]))?.flag(&keys::SYNC_USER);
-    pairs.push(Pair { here: vec![Owner::User], there: vec![Owner::User], is_left_out });
+    if are_open(&app.home, &[Owner::User], outcome)? {
+        pairs.push(Pair { here: vec![Owner::User], there: vec![Owner::User], is_left_out });
+    }
     Ok(pairs)
 }
 
@@ -106,24 +126,36 @@ impl Pair {
         Ok(logs.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
+    /// Those of the remote's records that may be joined with this home's.
+    fn trusted(&self, home: &Home, theirs: Vec<Record>, outcome: &mut Outcome) -> Result<Vec<Record>> {
+        let vetted = vet(&self.own_records(home)?, theirs);
+        outcome.problems.extend(vetted.upheld.iter().map(upheld));
+        outcome.problems.extend(vetted.disputed.iter().flat_map(|record| &record.memory).map(|id| {
+            format!("memory {id} differs on the remote, though nobody edited it; `sayonce review` asks which holds")
+        }));
+        Ok(vetted.trusted)
+    }
+
     fn receive(&self, app: &App, theirs: &[Record], outcome: &mut Outcome) -> Result<()> {
         for owner in self.here.iter().filter(|_| !theirs.is_empty()) {
             if self.is_left_out {
-                union::obey_purges(app, owner, &owner.shelf(&app.home).all_records()?, theirs)?;
+                union::obey_purges(app, owner, &owner.shelf(&app.home).all_records()?, theirs, &mut outcome.received)?;
                 continue;
             }
-            outcome.received.extend(union::receive(app, owner, theirs)?);
+            union::receive(app, owner, theirs, &mut outcome.received)?;
         }
         Ok(())
     }
 
     /// What the remote's log becomes. Of a project that is left out, it learns only what to erase.
-    fn merged(&self, mut own: Vec<Record>, theirs: &[Record]) -> Vec<Record> {
+    fn merged(&self, mut own: Vec<Record>, theirs: &[Record], outcome: &mut Outcome) -> Vec<Record> {
         if self.is_left_out {
             let held: BTreeSet<_> = theirs.iter().flat_map(|it| it.memory.iter().chain([&it.id])).collect();
             let erases = |it: &Record| it.kind == Type::Purge && it.memory.as_ref().is_some_and(|id| held.contains(id));
             own.retain(|record| erases(record) || held.contains(&record.id));
         }
+        let altered = own.extract_if(.., |record| record.seal() == Seal::Broken);
+        outcome.problems.extend(altered.map(|record| health::altered_line(&record.id)));
         // A folder in which nothing was ever remembered is nobody else's business.
         if theirs.is_empty() && own.iter().all(|record| record.kind == Type::Alias) {
             own.clear();
@@ -132,13 +164,29 @@ impl Pair {
     }
 }
 
+fn upheld(record: &Record) -> String {
+    let subject = record.memory.as_ref().map_or_else(|| format!("record {}", record.id), |id| format!("memory {id}"));
+    format!("a line of {subject} was altered on the remote; the intact one has replaced it, so find out who changed it")
+}
+
+/// Drops the strays that `logs` have an intact copy of, or have purged.
+fn drop_needless(strays: &mut Vec<Stray>, logs: &Logs, outcome: &mut Outcome) {
+    let altered: BTreeSet<_> = strays.iter().filter_map(Stray::copy_of).cloned().collect();
+    let intact: Vec<_> = logs.values().flatten().filter(|record| altered.contains(&record.id)).collect();
+    outcome.problems.extend(intact.iter().copied().map(upheld));
+    let mended: BTreeSet<_> = intact.iter().map(|record| &record.id).collect();
+    let purged = union::purged(logs.values().flatten());
+    strays.retain(|stray| !stray.copy_of().is_some_and(|id| mended.contains(id)) && !stray.names_any(&purged));
+}
+
 fn exchange(app: &App, remote: &Remote, outcome: &mut Outcome) -> Result<Push> {
     let git = Git::fetch(&app.home, remote)?;
     let before = git.files(tree::is_ours)?;
-    let mut logs = before.as_ref().map(tree::read).transpose()?.unwrap_or_default();
+    let (mut logs, mut strays) = before.as_ref().map(tree::read).transpose()?.unwrap_or_default();
     let mut received = Vec::new();
     for pair in pairs(app, &logs, outcome)? {
         let theirs: Vec<_> = pair.there.iter().filter_map(|owner| logs.remove(owner)).flatten().collect();
+        let theirs = pair.trusted(&app.home, theirs, outcome)?;
         pair.receive(app, &theirs, outcome)?;
         received.push((pair, theirs));
     }
@@ -146,19 +194,23 @@ fn exchange(app: &App, remote: &Remote, outcome: &mut Outcome) -> Result<Push> {
     for (pair, theirs) in &received {
         let own = pair.own_records(&app.home)?;
         markers.push(union::purged(&own));
-        let merged = pair.merged(own, theirs);
+        let merged = pair.merged(own, theirs, outcome);
         sent.extend(union::news(&merged, theirs));
         let purged = union::purged(&merged);
         has_purged |= theirs.iter().any(|it| it.kind == Type::Memory && it.memory.iter().any(|id| purged.contains(id)));
         logs.extend(pair.there.first().or(pair.here.first()).map(|owner| (owner.clone(), merged)));
     }
-    let (before, after) = (before.unwrap_or_default(), tree::write(&logs));
+    drop_needless(&mut strays, &logs, outcome);
+    let before = before.unwrap_or_default();
+    let after = tree::write(&logs, &strays);
     if before == after {
+        outcome.problems.extend(tree::describe(&strays));
         return Ok(Push::Done);
     }
     if let rejected @ Push::Rejected(_) = git.push(&before, &after)? {
         return Ok(rejected);
     }
+    outcome.problems.extend(tree::describe(&strays));
     outcome.sent.extend(sent);
     outcome.has_purged_remote |= has_purged;
     for ((pair, _), markers) in received.iter().zip(markers) {

@@ -112,31 +112,54 @@ pub fn news(records: &[Record], known: &[Record]) -> BTreeSet<Id> {
     news.filter_map(|record| record.memory.clone()).collect()
 }
 
-/// Erases here what `theirs` has purged, and takes nothing else.
-pub fn obey_purges(app: &App, owner: &Owner, own: &[Record], theirs: &[Record]) -> Result<()> {
-    purge(app, owner, &purged(theirs), own)
+/// What records from elsewhere did here.
+#[derive(Default)]
+pub struct Arrivals {
+    pub changed: BTreeSet<Id>,
+    /// Memories that a purge made elsewhere has erased.
+    pub erased: BTreeSet<Id>,
+    /// Memories that quote a purged one, and that its plan did not mark.
+    pub still_quoting: BTreeSet<Id>,
 }
 
-/// Erases the words that `records` give to the `doomed`: from scratch, evidence and automatic notes too.
-fn purge(app: &App, owner: &Owner, doomed: &BTreeSet<Id>, records: &[Record]) -> Result<()> {
-    let is_doomed = |it: &&Record| it.kind == Type::Memory && it.memory.as_ref().is_some_and(|id| doomed.contains(id));
-    let revisions: Vec<_> = records.iter().filter(is_doomed).collect();
-    if !revisions.is_empty() {
-        owner.store(app).purge_revisions(owner.scope(), &revisions)?;
-    }
+/// Erases here what `theirs` has purged, and takes nothing else.
+pub fn obey_purges(app: &App, owner: &Owner, own: &[Record], theirs: &[Record], arrivals: &mut Arrivals) -> Result<()> {
+    let erased = purge(app, owner, &purged(theirs), own, arrivals)?;
+    arrivals.erased.extend(erased);
     Ok(())
 }
 
-/// Adds `theirs` to the owner's log, and returns the memories that changed.
-pub fn receive(app: &App, owner: &Owner, theirs: &[Record]) -> Result<BTreeSet<Id>> {
+/// Erases the `marked` memories that `records` tell of, with the copies of their words in scratch and evidence.
+fn purge(
+    app: &App,
+    owner: &Owner,
+    marked: &BTreeSet<Id>,
+    records: &[Record],
+    arrivals: &mut Arrivals,
+) -> Result<Vec<Id>> {
+    let is_marked = |it: &&Record| it.kind == Type::Memory && it.memory.as_ref().is_some_and(|id| marked.contains(id));
+    let revisions: Vec<_> = records.iter().filter(is_marked).collect();
+    if revisions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let store = owner.store(app);
+    let plan = store.plan_marked(owner.scope(), &revisions)?;
+    store.carry_out(&plan)?;
+    arrivals.still_quoting.extend(plan.still_quoting.iter().map(|memory| memory.id.clone()));
+    Ok(plan.erased().map(|memory| memory.id.clone()).collect())
+}
+
+/// Adds `theirs`, which must have been vetted, to the owner's log.
+pub fn receive(app: &App, owner: &Owner, theirs: &[Record], arrivals: &mut Arrivals) -> Result<()> {
     let shelf = owner.shelf(&app.home);
     let own = shelf.all_records()?;
     // Before the markers arrive, while the words that find the other copies are still known.
-    obey_purges(app, owner, &own, theirs)?;
+    obey_purges(app, owner, &own, theirs, arrivals)?;
     let lines: BTreeSet<_> = own.iter().map(Record::line).collect();
     let mut arriving = distil(own.iter().chain(theirs).cloned());
     arriving.retain(|record| !lines.contains(record.line()));
-    let (changed, showings) = (news(&arriving, &own), own.iter().filter(|it| it.kind == Type::Showing));
+    arrivals.changed.extend(news(&arriving, &own));
+    let showings = own.iter().filter(|it| it.kind == Type::Showing);
     let showings: BTreeSet<_> = showings.map(|record| &record.id).collect();
     let has_blanked_evidence = arriving.iter().any(|record| showings.contains(&record.id));
     if !arriving.is_empty() {
@@ -149,6 +172,5 @@ pub fn receive(app: &App, owner: &Owner, theirs: &[Record]) -> Result<BTreeSet<I
         shelf.mend()?;
     }
     // What has just arrived may quote a memory that was purged here.
-    purge(app, owner, &purged(&own), theirs)?;
-    Ok(changed)
+    purge(app, owner, &purged(&own), theirs, arrivals).map(drop)
 }

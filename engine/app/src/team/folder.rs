@@ -52,6 +52,8 @@ impl std::fmt::Display for Problem {
 pub struct Folder {
     pub files: Vec<Shared>,
     pub problems: Vec<Problem>,
+    /// It is past the limits, so nothing is known of its files.
+    pub is_unread: bool,
 }
 
 fn path(app: &App) -> String {
@@ -100,7 +102,10 @@ impl Folder {
         if entries.is_empty() {
             return Ok(folder);
         }
-        let real = match within_limits(entries).and_then(|()| real_path(app)) {
+        if let Err(error) = within_limits(entries.iter().map(|entry| entry.size)) {
+            return Ok(Self { problems: vec![Problem::new(NAME, error)], is_unread: true, ..folder });
+        }
+        let real = match real_path(app) {
             Ok(real) => real,
             Err(error) => return Ok(Self { problems: vec![Problem::new(NAME, error)], ..folder }),
         };
@@ -135,8 +140,9 @@ impl Folder {
     }
 }
 
-fn within_limits(entries: &[Entry]) -> Result<()> {
-    let (files, bytes) = (entries.len(), entries.iter().map(|entry| entry.size).sum::<u64>());
+pub fn within_limits(sizes: impl ExactSizeIterator<Item = u64>) -> Result<()> {
+    let files = sizes.len();
+    let bytes: u64 = sizes.sum();
     if files > MAX_FILES || bytes > MAX_FOLDER_BYTES {
         bail!("it has {files} files of {bytes} bytes; keep it to {MAX_FILES} files and {MAX_FOLDER_BYTES} bytes");
     }

@@ -88,6 +88,9 @@ pub fn accept(app: &App, versions: &[Id]) -> Result<Vec<Shared>> {
 }
 
 fn follow(app: &App, folder: &Folder, versions: &[Id]) -> Result<()> {
+    if folder.is_unread {
+        return Ok(());
+    }
     let offers: Vec<_> = folder.files.iter().map(|shared| &shared.offer).collect();
     if is_trusted(app) && !offers.is_empty() {
         app.register();

@@ -1,5 +1,7 @@
 //! Writes memories into the repository. Nothing else in sayonce does.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, ensure};
 use sayonce_memory::Scope;
 use sayonce_memory::id::Id;
@@ -73,6 +75,10 @@ pub fn share(app: &App, ids: &[String]) -> Result<Vec<Written>> {
             plans.push((Written { id, file: path, outdates }, memory, text, offer.version));
         }
     }
+    let mut sizes: BTreeMap<_, _> = folder::list(app)?.into_iter().map(|entry| (entry.name, entry.size)).collect();
+    sizes.extend(plans.iter().map(|(written, _, text, _)| (paths::name(&written.file).to_owned(), text.len() as u64)));
+    folder::within_limits(sizes.into_values())
+        .with_context(|| format!("nothing was shared, since {NAME} would be too full"))?;
     let write = |(written, memory, text, version): (Written, Memory, String, Id)| {
         // Marked first: a file whose memory is not marked would be taken for a stranger's.
         app.store.edit(memory, Writer::User, |content| content.shared = Some(version))?;

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use sayonce_memory::content::{Content, Kind, Origin, Scope};
+use sayonce_memory::id::Id;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Writer;
 use sayonce_memory::store::page::{Cursor, Page};
@@ -11,7 +12,7 @@ use serde_json::{Value, json};
 use super::routes::Arguments;
 use crate::app::App;
 use crate::change::Change;
-use crate::commands::forget::purge;
+use crate::commands::forget::{ids, preview_json, purge};
 use crate::commands::show::Details;
 use crate::selection::Selection;
 use crate::{report, view};
@@ -111,12 +112,30 @@ pub fn edit(app: &App, arguments: &mut Arguments) -> Result<Value> {
     Ok(json!({ "memory": view::memory(&memory), "notes": Vec::from_iter(view::check_sentence(&memory)) }))
 }
 
+/// With the `plan` of a dry run, it erases what that showed or nothing.
+fn erase(app: &App, memory: Memory, arguments: &mut Arguments) -> Result<Value> {
+    let plan = app.store.plan_purge(&[memory], None)?;
+    if arguments.take("dry_run")? {
+        let mut preview = preview_json(&plan, app.store.lines_blanked_by(&plan)?);
+        preview["plan"] = json!(plan.version());
+        return Ok(preview);
+    }
+    ensure!(
+        arguments.take::<Option<Id>>("plan")?.is_none_or(|shown| shown == plan.version()),
+        "what would go has changed since the preview, so nothing was erased; look at it again"
+    );
+    let notes = purge(app, &plan)?;
+    Ok(json!({ "forgotten": ids(plan.erased()), "notes": notes }))
+}
+
 pub fn forget(app: &App, arguments: &mut Arguments) -> Result<Value> {
     let memory = named(app, arguments)?;
     let id = memory.id.clone();
     if arguments.take("purge")? {
-        let (erased, notes) = purge(app, &[memory])?;
-        return Ok(json!({ "forgotten": erased, "notes": notes }));
+        return erase(app, memory, arguments);
+    }
+    if arguments.take("dry_run")? {
+        return Ok(json!({ "selected": [view::memory(&memory)], "forgotten": [] }));
     }
     match arguments.take::<Option<String>>("replaced_by")?.map(|id| app.store.get(&id)).transpose()? {
         Some(kept) => {

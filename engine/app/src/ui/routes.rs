@@ -37,7 +37,7 @@ const ROUTES: &[Route] = &[
     route("show", &["id"], memories::show),
     route("remember", &["text", "kind", "reason", "files", "scope", "replaces"], memories::remember),
     route("edit", &["id", "change"], memories::edit),
-    route("forget", &["id", "replaced_by", "purge"], memories::forget),
+    route("forget", &["id", "replaced_by", "purge", "dry_run", "plan"], memories::forget),
     route("restore", &["id"], memories::restore),
     route("share", &["id"], sharing::share),
     route("trust", &["version"], sharing::trust),

@@ -4,6 +4,8 @@
 
 pub mod fold;
 pub mod record;
+mod seal;
+pub mod vetting;
 
 use memchr::memmem::Finder;
 

@@ -2,14 +2,18 @@
 //!
 //! Invariant: a record is copied byte for byte, so fields and types that this release does not know survive it.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+pub use super::seal::Seal;
+use super::seal::{self, NO_EVIDENCE};
 use crate::id::Id;
 use crate::time::Time;
+use crate::usage::Showing;
 
 /// The newest format that this release can write beside.
 pub const FORMAT: u32 = 1;
@@ -98,7 +102,7 @@ impl Header {
         let body = serde_json::value::to_raw_value(body).expect("bodies have only text keys");
         let (body, depth) = (Some(&*body).filter(|body| body.get() != "null"), Some(depth).filter(|&depth| depth > 0));
         let envelope = Envelope { v: FORMAT, kind, id, memory, at, parents, depth, body };
-        let line = serde_json::to_string(&envelope).expect("envelopes have only text keys");
+        let line = seal::add(&serde_json::to_string(&envelope).expect("envelopes have only text keys"));
         let end = line.len() - 1;
         Record::assemble(end - body.map_or(0, |body| body.get().len())..end, envelope, line)
     }
@@ -134,6 +138,38 @@ impl Record {
         &self.line
     }
 
+    pub fn seal(&self) -> Seal {
+        seal::of(&self.line)
+    }
+
+    /// With a checksum of the line as it now is.
+    pub fn sealed(&self) -> Self {
+        self.respelled(&seal::add(&seal::remove(&self.line)))
+    }
+
+    /// Without a checksum, so that it gives way to any copy that has one.
+    pub fn unsealed(&self) -> Self {
+        self.respelled(&seal::remove(&self.line))
+    }
+
+    fn respelled(&self, line: &str) -> Self {
+        Self::parse(line.as_bytes()).unwrap_or_else(|| self.clone())
+    }
+
+    /// The showing with its evidence blanked, which takes this one's place here and wherever it is synced.
+    pub(crate) fn without_evidence(&self) -> Option<Self> {
+        let evidence = serde_json::Value::from(self.body::<Showing>()?.evidence);
+        Some(self.respelled(&self.line.replace(&format!(r#""evidence":{evidence}"#), NO_EVIDENCE)))
+    }
+
+    /// Orders two records with one id; the first is the one that counts.
+    pub(crate) fn precedence(&self, other: &Self) -> Ordering {
+        if self.line == other.line {
+            return Ordering::Equal;
+        }
+        (self.seal(), &self.line).cmp(&(other.seal(), &other.line))
+    }
+
     pub fn body<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_str(&self.line[self.body.clone()]).ok()
     }
@@ -148,9 +184,9 @@ impl Record {
 }
 
 /// Sorts records and drops repeats. Of two with one id, as two machines derive from one source, the same one stays
-/// everywhere.
+/// everywhere, and an altered one never does.
 pub fn settle(records: &mut Vec<Record>) {
-    records.sort_by(|a, b| (&a.id, &a.line).cmp(&(&b.id, &b.line)));
+    records.sort_by(|a, b| a.id.cmp(&b.id).then_with(|| a.precedence(b)));
     records.dedup_by(|later, earlier| later.id == earlier.id);
     records.sort_by(|a, b| (a.at, a.depth, &a.id).cmp(&(b.at, b.depth, &b.id)));
 }

@@ -7,7 +7,7 @@ use crate::content::Content;
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::log::fold::{fold, is_purged};
-use crate::log::record::{Subject, Type};
+use crate::log::record::{Seal, Subject, Type};
 use crate::memory::Memory;
 
 #[derive(Debug, Default)]
@@ -28,6 +28,9 @@ pub struct Audit {
     /// Purged memories whose bytes are still in the log.
     pub unfinished_purges: usize,
     pub newer_format: Option<u32>,
+    pub newer_file: Option<String>,
+    /// Records whose lines do not match their checksums.
+    pub altered: Vec<Id>,
 }
 
 impl Shelf {
@@ -55,6 +58,7 @@ impl Shelf {
         let has_text = |records: &[_]| records.iter().any(|it: &super::Record| it.kind != Type::Purge);
         let is_unreadable = |it: &&super::Record| it.kind == Type::Memory && it.body::<Content>().is_none();
         let unreadable = memories.clone().filter_map(|(_, all)| all.iter().find(is_unreadable)?.memory.clone());
+        let altered = log.subjects.values().flatten().filter(|record| record.seal() == Seal::Broken);
         let mut set_aside = self.storage.list(&self.damaged_folder())?;
         set_aside.retain(|file| !file.name.ends_with(".tmp"));
         let mut audit = Audit {
@@ -66,6 +70,8 @@ impl Shelf {
             set_aside: set_aside.iter().map(|file| format!("{}/{}", self.damaged_folder(), file.name)).collect(),
             unfinished_purges: memories.filter(|(_, records)| is_purged(records) && has_text(records)).count(),
             newer_format: log.newer_format,
+            newer_file: log.newer_file.clone(),
+            altered: altered.map(|record| record.id.clone()).collect(),
             mismatched: 0,
         };
         if !audit.is_index_damaged && !audit.is_index_behind {

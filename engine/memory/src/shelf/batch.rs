@@ -13,6 +13,8 @@ pub struct Batch {
     pub damaged: Vec<Vec<u8>>,
     /// The highest format seen, if it is newer than this release's.
     pub newer_format: Option<u32>,
+    /// The first file that has such a line.
+    pub newer_file: Option<String>,
 }
 
 impl Batch {
@@ -27,7 +29,11 @@ impl Batch {
             if wanted(line) {
                 self.add(line);
             }
-        })
+        })?;
+        if self.newer_format.is_some() {
+            self.newer_file.get_or_insert_with(|| path.to_owned());
+        }
+        Ok(())
     }
 
     fn add(&mut self, line: &[u8]) {

@@ -12,8 +12,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use memchr::memmem::Finder;
-
 use self::batch::Batch;
 pub use self::snapshot::Snapshot;
 use self::snapshot::{Layout, PROMPT_TAIL_BYTES};
@@ -206,10 +204,17 @@ impl Shelf {
         Err(Error::Busy)
     }
 
-    /// The records of one type whose lines hold any of `words`, read from the log itself.
-    pub(crate) fn grep(&self, kind: Type, words: &[Finder]) -> Result<Vec<Record>> {
-        let batch = self.read_log_where(|_| true, |line| words.iter().any(|word| word.find(line).is_some()))?;
-        Ok(batch.subjects.into_values().flatten().filter(|record| record.kind == kind).collect())
+    /// The records that this release can read, from the log itself.
+    pub(crate) fn by_subject(&self) -> Result<BTreeMap<Subject, Vec<Record>>> {
+        Ok(self.read_log()?.subjects)
+    }
+
+    /// The first file that holds a line of a later release. While there is one, nothing is written here.
+    pub fn newer_file(&self) -> Result<Option<String>> {
+        if self.read(|snapshot| Ok(snapshot.newer_format))?.is_none() {
+            return Ok(None);
+        }
+        Ok(self.read_log()?.newer_file)
     }
 
     /// Every record, once, read from the log itself. Of a purged memory there is only the marker.
@@ -232,7 +237,7 @@ impl Shelf {
         records.retain(|record| {
             let of_memory = record.memory.clone().and_then(|id| known.get(&Subject::Memory(id)));
             let siblings = known.get(&record.subject()).map_or(&[][..], Vec::as_slice);
-            let is_known = siblings.iter().any(|it| it.id == record.id && it.line() <= record.line());
+            let is_known = siblings.iter().any(|it| it.id == record.id && it.precedence(record).is_le());
             let is_spent = spent.get(&record.subject()).is_some_and(|is_spent| is_spent(record));
             !is_known && !is_spent && !of_memory.is_some_and(|all| fold::is_purged(all))
         });

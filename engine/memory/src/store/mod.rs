@@ -19,7 +19,7 @@ use serde::Serialize;
 
 pub use self::change::Writer;
 pub use self::graphs::Graphs;
-pub use self::purge::Purged;
+pub use self::purge::{Evidence, PurgePlan};
 pub use self::remember::Written;
 use crate::content::{Content, Scope};
 use crate::error::{Error, Result};

@@ -10,7 +10,7 @@ use crate::memory::Memory;
 use crate::shelf::keys::Key;
 use crate::tier::Tier;
 use crate::time::DAY;
-use crate::workspace::{self, Staleness};
+use crate::workspace::{self, Staleness, TRUNKS, Workspace};
 
 /// An automatic note that nothing has called up for this long is of little value.
 const UNUSED_DAYS: i64 = 180;
@@ -68,10 +68,26 @@ fn is_cherished(memory: &Memory) -> bool {
     memory.pinned || memory.confirmed || memory.is_unreviewed() || matches!(memory.origin, Origin::User | Origin::Team)
 }
 
+/// Whether it was made on a branch that is not checked out and still exists, where its files may be as they were.
+fn is_of_other_branch(memory: &Memory, workspace: &dyn Workspace) -> bool {
+    let current = workspace.branch();
+    match &memory.branch {
+        Some(made_on) if current.as_ref() == Some(made_on) => false,
+        Some(made_on) => workspace.has_branch(made_on) || workspace.has_remote_branch(made_on),
+        None if current.is_some_and(|name| TRUNKS.contains(&name.as_str())) => false,
+        None => TRUNKS.iter().any(|trunk| workspace.has_branch(trunk)),
+    }
+}
+
 impl Store {
     /// What the memory describes has gone, not merely changed.
     fn loss(&self, memory: &Memory) -> Option<Staleness> {
-        workspace::staleness(memory, self.workspace.as_deref()?).filter(|it| !matches!(it, Staleness::FileChanged(_)))
+        let workspace = self.workspace.as_deref()?;
+        let staleness = workspace::staleness(memory, workspace)?;
+        if matches!(staleness, Staleness::FileChanged(_)) || is_of_other_branch(memory, workspace) {
+            return None;
+        }
+        Some(staleness)
     }
 
     /// The questions that the index knows of, newest first.

@@ -41,10 +41,18 @@ export async function share({ id }) {
   report([`Wrote \`${written?.file}\`. Commit it, and your team can accept it.`, ...outdated]);
 }
 
+/** @param {string} heading @param {Memory[]} [memories] */
+function affected(heading, memories = []) {
+  if (memories.length === 0) return [];
+  return [h("p", "", heading), ...memories.map(({ text }) => h("blockquote", "words clamped", text))];
+}
+
 /** @param {Memory} memory @param {() => void} whenErased */
-export function purge({ id, text }, whenErased) {
+export async function purge({ id, text }, whenErased) {
+  const preview = await call("forget", { id, purge: true, dry_run: true });
+  const others = preview.selected?.filter((memory) => memory.id !== id);
   const erase = async () => {
-    const { notes } = await call("forget", { id, purge: true });
+    const { notes } = await call("forget", { id, purge: true, plan: preview.plan });
     box.close();
     whenErased();
     report(["Erased.", ...notes]);
@@ -55,6 +63,10 @@ export function purge({ id, text }, whenErased) {
     h("h2", "", "Erase for good?"),
     h("blockquote", "words clamped", text),
     h("p", "", "Its words and its history are removed from the store. This cannot be undone."),
+    affected("Automatic notes that quote it go too:", others),
+    affected("These stay, and lose the evidence for verdicts that quotes it:", preview.blanked),
+    affected("These quote it, and stay as they are:", preview.still_quoting),
+    Boolean(preview.journal_lines) && h("p", "", `Lines blanked in the journals: ${preview.journal_lines}.`),
     h(
       "div",
       "actions end",

@@ -140,7 +140,15 @@ interface Answers {
   show: Detailed;
   remember: Receipt;
   edit: Receipt;
-  forget: { forgotten: string[]; notes: string[] };
+  forget: {
+    forgotten: string[];
+    notes: string[];
+    selected?: Memory[];
+    blanked?: Memory[];
+    still_quoting?: Memory[];
+    journal_lines?: number;
+    plan?: string;
+  };
   restore: Receipt;
   share: { shared: { file: string; outdates?: string }[] };
   trust: { accepted: Offer[] };

@@ -1,0 +1,67 @@
+//! Erases memories' bytes from the home, as a plan says.
+//!
+//! Invariant: the marker is published before the log is touched. From then on the memory is gone for every reader,
+//! and any packer that meets its records drops them, so an interrupted purge is finished by the next upkeep.
+
+mod plan;
+mod scratch;
+mod wordings;
+
+pub use self::plan::{Evidence, PurgePlan};
+use super::Store;
+use crate::error::{Error, Result};
+use crate::id::Id;
+use crate::log::record::{Header, Record, Type};
+use crate::memory::Memory;
+use crate::shelf::Shelf;
+use crate::storage::StorageError;
+
+impl Store {
+    /// Plans and carries out a purge, for a caller with nobody to ask.
+    pub fn purge(&self, memories: &[Memory]) -> Result<PurgePlan> {
+        let plan = self.plan_purge(memories, None)?;
+        self.carry_out(&plan)?;
+        Ok(plan)
+    }
+
+    /// Changes the memories that `plan` lists, and no other.
+    pub fn carry_out(&self, plan: &PurgePlan) -> Result<()> {
+        plan.erased().try_for_each(|memory| self.shelf(memory.scope).check_format())?;
+        // Evidence and scratch are found by the words, which nobody knows once the log has lost them. So they are
+        // cleaned now, in case this is interrupted, and scratch again at the end for what was written meanwhile.
+        for shelf in self.shelves() {
+            blank_evidence(shelf, &plan.evidence)?;
+        }
+        plan.scratch.blank(self.storage())?;
+        let mut marked = Vec::new();
+        for shelf in self.shelves() {
+            let erased = plan.erased().filter(|memory| memory.scope == shelf.scope);
+            let markers: Vec<_> = erased.map(|memory| self.marker(&memory.id)).collect();
+            shelf.write(&markers)?;
+            marked.extend((!markers.is_empty()).then_some(shelf));
+        }
+        marked.into_iter().try_for_each(Shelf::erase_purged).map_err(unfinished)?;
+        plan.scratch.blank(self.storage())
+    }
+
+    fn marker(&self, id: &Id) -> Record {
+        Header::new(Type::Purge, Id::derived(&["purge", id.as_str()]), Some(id), self.now()).with(&())
+    }
+}
+
+fn blank_evidence(shelf: &Shelf, evidence: &[Evidence]) -> Result<()> {
+    let own = evidence.iter().filter(|it| it.memory.scope == shelf.scope);
+    let records: Vec<_> = own.flat_map(|it| &it.showings).filter_map(Record::without_evidence).collect();
+    if records.is_empty() {
+        return Ok(());
+    }
+    shelf.write(&records)?;
+    shelf.mend()
+}
+
+/// The id is unknown from here on, so the user must be told how to finish.
+fn unfinished(error: Error) -> Error {
+    let Error::Storage(StorageError::Failed { path, cause }) = error else { return error };
+    let mend = "the memory is gone, but its bytes may remain until `sayonce index` has run";
+    StorageError::Failed { path, cause: format!("{cause}; {mend}") }.into()
+}
