@@ -6,17 +6,9 @@ import assert from "node:assert/strict";
 
 import { Machine, latestFiles, newRemote } from "../support/machine.mjs";
 import { scenario } from "../support/scenario.mjs";
+import { picker, seeds } from "../support/seeds.mjs";
 
 const STEPS = 60;
-const [first, end = first + 1] = (process.env.SAYONCE_SEEDS ?? "0..2").split("..").map(Number);
-
-function picker(seed) {
-  let state = Math.imul(seed + 1, 0x9e3779b1);
-  return (choices) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return choices[Math.floor((state / 2 ** 32) * choices.length)];
-  };
-}
 
 /** What a home knows is a set of events. An event's `ends` are the wordings or forgets that it does away with. */
 function standing(events, id, type) {
@@ -61,7 +53,7 @@ const OPERATIONS = {
 };
 const CHOICES = [...Object.keys(OPERATIONS), "write", "edit", "edit", "sync", "sync", "sync", "sync"];
 
-for (let seed = first; seed < end; seed++) {
+for (const seed of seeds("0..2")) {
   scenario(`three homes converge, seed ${seed}`, (box) => {
     const [pick, remote, pushed] = [picker(seed), newRemote(box), new Set()];
     const homes = ["a", "b", "c"].map((name) => ({ machine: new Machine(box, name), events: new Set() }));

@@ -6,7 +6,7 @@ import fs from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join, relative } from "node:path";
 
-import { Machine, latestFiles, newRemote } from "../support/machine.mjs";
+import { Machine, latestFiles, newRemote, pushByHand } from "../support/machine.mjs";
 import { scenario } from "../support/scenario.mjs";
 
 const ZETA = "Invoices for client-zeta are rounded half to even";
@@ -17,19 +17,6 @@ const snapshot = (box, folder) => box.files(folder).map((file) => [file, fs.read
 function program(path, script) {
   fs.mkdirSync(dirname(path), { recursive: true });
   fs.writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-}
-
-/** Changes the remote's branch by hand, in a clone. */
-function pushByHand(box, remote, change) {
-  const cwd = fs.mkdtempSync(join(box.home, "by-hand-"));
-  box.git("clone", "-q", "--branch", "sayonce", remote, cwd);
-  change(cwd);
-  for (const words of [
-    ["add", "-A"],
-    ["commit", "-qm", "By hand"],
-    ["push", "-q"],
-  ])
-    box.git(...words, { cwd });
 }
 
 scenario("two clones at different paths write offline and sync in either order: nothing is lost", (box) => {
@@ -135,7 +122,7 @@ scenario("a purge leaves nothing in any home or in the remote's latest files, an
   session.wrote("docs.md", "Rounding");
   session.stop(`${ZETA}.`);
   assert.ok(b.texts().filter((text) => text.includes("zeta")).length > 1, "no episode quotes it");
-  b.run("sync");
+  for (const machine of [b, a]) machine.run("sync");
   b.run("edit", id, "--text", `${ZETA}, always`);
   // What a sync that was killed leaves behind.
   box.git("clone", "-q", "--branch", "sayonce", remote, join(a.store, "sync/killed"));

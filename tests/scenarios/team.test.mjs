@@ -202,3 +202,12 @@ scenario("the store is never taken for a team's folder", (box) => {
   assert.match(box.refusal("share", id, atHome), /is a store/);
   assert.equal(box.session(atHome).start().notice, "");
 });
+
+scenario("a full folder takes no more, and one that is overfull retires nothing", (box) => {
+  for (let n = 0; n < 1000; n++) box.write(`.sayonce/q${n}.md`, `Queue q${n} drains`);
+  box.run("trust", "--yes");
+  assert.match(box.refusal("share", box.remember("One more")), /nothing was shared.*1000 files/);
+  box.write(".sayonce/pulled.md", "A teammate added this");
+  assert.match(box.session().start().notice, /1001 files/);
+  assert.equal(box.json("export").memories.length, 1001);
+});

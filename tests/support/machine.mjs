@@ -1,5 +1,6 @@
 // One of a user's machines, inside a box: a store of its own, and a clone of the project at a path of its own.
 
+import fs from "node:fs";
 import { join } from "node:path";
 
 export class Machine {
@@ -52,4 +53,17 @@ export function newRemote(box, name = "memory.git") {
 /** The contents of the latest files that sync has pushed. */
 export function latestFiles(box, remote) {
   return box.git("grep", "-h", "", "sayonce", { cwd: remote });
+}
+
+/** Changes the remote's branch by hand, in a clone. */
+export function pushByHand(box, remote, change) {
+  const cwd = fs.mkdtempSync(join(box.home, "by-hand-"));
+  box.git("clone", "-q", "--branch", "sayonce", remote, cwd);
+  change(cwd);
+  for (const words of [
+    ["add", "-A"],
+    ["commit", "-qm", "By hand"],
+    ["push", "-q"],
+  ])
+    box.git(...words, { cwd });
 }

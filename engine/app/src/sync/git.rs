@@ -19,8 +19,6 @@ use crate::paths::join;
 pub const BRANCH: &str = "sayonce";
 const REFERENCE: &str = "refs/heads/sayonce";
 const SCRATCH: &str = "sync";
-const CLONE: &[&str] = &["clone", "-q", "--bare", "--template=", "--no-local", "--no-tags", "--depth=1"];
-const SHA256_DIGITS: usize = 64;
 const TIMEOUT_MS: u32 = 10 * 60 * 1000;
 const MAX_TREE_BYTES: u64 = 512 * 1024 * 1024;
 const MESSAGE_BYTES: usize = 600;
@@ -77,11 +75,12 @@ impl<'a> Git<'a> {
         let mut git = Self { home, remote, folder, has_branch: true };
         // This makes the folder, private to the user.
         home.host.publish(&join(&git.folder, "made"), b"", Durability::Disposable)?;
-        let cloned =
-            git.attempt(&[CLONE, &["--branch", BRANCH, "--", remote.for_git(), "git"]].concat(), Vec::new())?;
+        let clone =
+            ["clone", "-q", "--bare", "--template=", "--no-local", "--no-tags", "--depth=1", "--branch", BRANCH];
+        let cloned = git.attempt(&[&clone[..], &["--", remote.for_git(), "git"]].concat(), Vec::new())?;
         if String::from_utf8_lossy(&cloned.errors).contains(&format!("Remote branch {BRANCH} not found")) {
             git.has_branch = false;
-            git.start_empty()?;
+            git.start_empty("--object-format=sha1")?;
         } else if cloned.code != Some(0) {
             let mend = "Check the address, and that git itself can reach it; a new remote must be created first";
             bail!("cannot reach {remote}: {}. {mend}", git.words(&cloned));
@@ -89,15 +88,14 @@ impl<'a> Git<'a> {
         Ok(git)
     }
 
-    /// Makes the repository for a first push, which must name its objects by the same hash as the remote.
-    fn start_empty(&self) -> Result<()> {
-        let references = self.run(&["ls-remote", "--", self.remote.for_git()], Vec::new())?;
-        let Some(digits) = references.iter().position(|&byte| byte == b'\t') else {
-            // An empty remote tells its hash only to a clone.
-            return self.run(&[CLONE, &["--", self.remote.for_git(), "git"]].concat(), Vec::new()).map(drop);
-        };
-        let hash = if digits == SHA256_DIGITS { "--object-format=sha256" } else { "--object-format=sha1" };
+    fn start_empty(&self, hash: &str) -> Result<()> {
         self.run(&["init", "-q", "--bare", "--template=", hash, "git"], Vec::new()).map(drop)
+    }
+
+    fn commit_and_push(&self, script: Vec<u8>) -> Result<Finished> {
+        self.run(&["--git-dir=git", "fast-import", "--quiet"], script)?;
+        let refspec = format!("{REFERENCE}:{REFERENCE}");
+        self.attempt(&["--git-dir=git", "push", "--porcelain", "--", self.remote.for_git(), &refspec], Vec::new())
     }
 
     fn attempt(&self, arguments: &[&str], input: Vec<u8>) -> Result<Finished> {
@@ -174,10 +172,13 @@ impl<'a> Git<'a> {
             script.extend(format!("M 100644 inline {path}\ndata {}\n", bytes.len()).as_bytes());
             script.extend(bytes);
         }
-        self.run(&["--git-dir=git", "fast-import", "--quiet"], script)?;
-        let refspec = format!("{REFERENCE}:{REFERENCE}");
-        let push = ["--git-dir=git", "push", "--porcelain", "--", self.remote.for_git(), &refspec];
-        let pushed = self.attempt(&push, Vec::new())?;
+        let mut pushed = self.commit_and_push(script.clone())?;
+        // An empty remote tells which hash it uses only by refusing the other.
+        if !self.has_branch && String::from_utf8_lossy(&pushed.errors).contains("repository's hash algorithm") {
+            remove_folder(&*self.home.host, &join(&self.folder, "git"))?;
+            self.start_empty("--object-format=sha256")?;
+            pushed = self.commit_and_push(script)?;
+        }
         let report = String::from_utf8_lossy(&pushed.output);
         match report.lines().find(|line| line.starts_with('!')).and_then(|line| line.rsplit('\t').next()) {
             Some(cause) => Ok(Push::Rejected(format!("{} {}", self.remote.censor(cause), self.words(&pushed)))),
