@@ -20,7 +20,8 @@ pub enum Error {
     Storage(#[from] StorageError),
     /// A later release wrote this store.
     #[error(
-        "this store holds format {0}, from a newer sayonce, so nothing was written; upgrade sayonce (`sayonce doctor` names the file)"
+        "this store holds format {0}, from a newer sayonce, so nothing was written; upgrade sayonce \
+         (`sayonce doctor` names the file)"
     )]
     NewerFormat(u32),
     /// Other processes kept replacing the files that this one was reading.

@@ -59,6 +59,9 @@ impl Wordings {
             if revision.task.as_ref() != Some(&revision.text) {
                 wordings.add(&revision.text, at);
             }
+            if let Some(proposal) = &revision.proposal {
+                wordings.add(&proposal.text, at);
+            }
             // A quote such as "no" is anybody's.
             if let Some(quote) = revision.quote.as_ref().filter(|quote| is_telling(&plain(quote))) {
                 wordings.add(quote, at);
