@@ -34,6 +34,19 @@ libraryScenario("secrets and private spans are kept out on every way in", async 
     assert.deepEqual(box.filesHolding(words), []);
 });
 
+libraryScenario("colour codes hide no secret, in a memory, a prompt or a failure", (box) => {
+  const green = (text) => `\x1b[32m${text}\x1b[0m`;
+  for (const leak of [`DB_PASSWORD=${green("fake-pw-1234")}`, `${green("DB_PASSWORD")}=fake-pw-1234`]) {
+    box.remember(`Start it with ${leak}`);
+    const session = box.session();
+    session.prompt(`Why does ${leak} fail?`);
+    session.failed("make deploy", `Error: rejected ${leak}`);
+    session.stop();
+  }
+  assert.deepEqual(box.filesHolding("pw-1234"), []);
+  assert.match(box.run("list"), /DB_PASSWORD=\[redacted\]/);
+});
+
 libraryScenario("commit hashes, UUIDs and code are left alone", (box) => {
   const text =
     "Reverted 3f786850e387550fdab836ed7e6dc881de23001b for job 123e4567-e89b-12d3-a456-426614174000: token = lexer.next()";

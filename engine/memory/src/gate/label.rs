@@ -47,6 +47,9 @@ const VARIANTS: &str =
 /// Last parts of a name that is about a secret and holds none.
 const ATTRIBUTES: &str = "id hash sha digest arn name address";
 
+/// `.npmrc` keeps a name and a password under it.
+pub(super) const NPM_AUTH: &str = "_auth";
+
 /// Labels that are not one ASCII word, in lower case.
 pub(super) const PHRASES: &[(Label, &[&str])] = &[
     (Label::Password, &["密码", "密碼", "口令", "パスワード", "비밀번호", "пароль", "Пароль", "contraseña", "hasło"]),
@@ -73,6 +76,9 @@ pub(super) const PHRASES: &[(Label, &[&str])] = &[
 
 /// The label that `name` is. `previous` is the word before it, for labels of two words such as "API key".
 pub(super) fn of_name(previous: &str, name: &str) -> Option<Label> {
+    if name == NPM_AUTH {
+        return Some(Label::Password);
+    }
     by_ending(previous, name).or_else(|| {
         let (stem, last) = name.rsplit_once('_')?;
         if listed(VARIANTS, last) {

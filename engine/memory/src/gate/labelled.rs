@@ -6,9 +6,10 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::label::{self, Label};
+use super::block::block;
+use super::label::{self, Label, NPM_AUTH};
 use super::tie::{JUDGED_BYTES, Tie, Value, tie, value};
-use super::{REDACTED, head, listed, offset, run_len, shape};
+use super::{REDACTED, head, listed, offset, run_len, runs, shape, span};
 
 /// How far from a label a random value still belongs to it.
 const REACH_BYTES: usize = 48;
@@ -48,19 +49,16 @@ pub(super) fn find(text: &str, secrets: &mut Vec<Range<usize>>) {
     }
 }
 
-/// The maximal runs of ASCII bytes that satisfy `belongs`.
-fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
-    let bytes = text.as_bytes();
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end + bytes[end..].iter().position(|&b| belongs(b))?;
-        end = start + bytes[start..].iter().take_while(|&&b| belongs(b)).count();
-        Some(start..end)
-    })
-}
-
 fn tied_secret(text: &str, name: &Range<usize>, label: Label) -> Option<Range<usize>> {
     let (tie, rest) = tie(&text[..name.start], &text[name.clone()], &text[name.end..], label)?;
+    // In a docstring that ends `password:"""`, the quotes open nothing.
+    let is_assigned = matches!(tie, Tie::Shell | Tie::Code) && !text[..offset(text, rest)].ends_with(':');
+    if is_assigned
+        && let Some(judged) = block(rest, JUDGED_BYTES)
+        && judged.lines().any(|line| is_secret_line(&text[name.clone()], label, line.trim()))
+    {
+        return Some(span(text, block(rest, rest.len())?));
+    }
     let mut value = value(rest, JUDGED_BYTES);
     let mut label = label;
     let mut rest = rest;
@@ -82,6 +80,15 @@ fn tied_secret(text: &str, name: &Range<usize>, label: Label) -> Option<Range<us
     Some(offset(text, whole.text)..offset(text, whole.after))
 }
 
+/// Nobody writes a caption or code as a block under "password", so there any words are the secret.
+fn is_secret_line(name: &str, label: Label, line: &str) -> bool {
+    match label {
+        Label::Vague => false,
+        Label::Token => is_secret(name, label, Tie::Code, &Value { text: line, quote: Some('"'), after: "" }),
+        Label::Password => !shape::is_stand_in(line),
+    }
+}
+
 fn is_short_base64(value: &str) -> bool {
     value.len() >= 8
         && value.len().is_multiple_of(4)
@@ -93,7 +100,7 @@ fn is_secret(name: &str, label: Label, tie: Tie, value: &Value) -> bool {
     let text = value.text;
     let is_quoted = value.quote.is_some();
     let is_variable = !name.bytes().any(|b| b.is_ascii_lowercase()) && name.is_ascii();
-    if text.len() < 3 || shape::is_placeholder(text) || shape::is_location(text) || shape::is_constant(text) {
+    if text.len() < 3 || shape::is_stand_in(text) {
         return false;
     }
     if value.quote.is_none_or(|quote| quote == '`') && shape::is_expression(text) {
@@ -103,6 +110,7 @@ fn is_secret(name: &str, label: Label, tie: Tie, value: &Value) -> bool {
     let is_random = is_one_word && (shape::looks_random(text) || label > Label::Vague && shape::is_jumbled(text));
     let is_mixed = is_one_word && shape::mixes_letters_and_digits(text);
     let is_setting = tie == Tie::Shell && (is_variable || name.starts_with("--"));
+    let is_exported = tie == Tie::Shell && (is_variable || name == NPM_AUTH);
     match (label, tie) {
         (Label::Vague, Tie::Sentence) => is_random && !shape::is_hex(text),
         (Label::Vague, _) => {
@@ -123,10 +131,10 @@ fn is_secret(name: &str, label: Label, tie: Tie, value: &Value) -> bool {
         (Label::Token, Tie::Adjacent | Tie::Sentence) => is_random || (is_mixed && is_unwordy(text)),
         (Label::Token, _) => {
             let is_literal = is_quoted || tie == Tie::Shell || !is_identifier(text) || is_unwordy(text);
-            let is_exported = is_setting && name.contains('_') && is_one_word && !is_number(text);
-            is_random || (text.len() >= 8 && (is_exported || (is_mixed && is_literal)))
+            let is_set = is_setting && name.contains('_') && is_one_word && !is_number(text);
+            is_random || (text.len() >= 8 && (is_set || (is_mixed && is_literal)))
         }
-        (Label::Password, _) => is_random || is_password(tie, is_setting && is_variable, value),
+        (Label::Password, _) => is_random || is_password(tie, is_exported, value),
     }
 }
 
@@ -140,8 +148,9 @@ fn is_password(tie: Tie, is_exported: bool, value: &Value) -> bool {
     let is_word = text.bytes().all(|b| b.is_ascii_alphabetic() || b"_-".contains(&b));
     if text.contains(char::is_whitespace) {
         // A passphrase, unless it is a caption or the code between two strings.
-        let is_phrase = text.starts_with(|c: char| c.is_ascii_lowercase()) && !text.contains(['(', '+', ',']);
-        return tie != Tie::Adjacent && is_phrase && !names_itself;
+        let is_phrase = text.starts_with(char::is_alphanumeric) && !text.contains(['(', '+', ',']);
+        let is_caption = names_itself || !text.starts_with(|c: char| c.is_ascii_lowercase());
+        return tie != Tie::Adjacent && is_phrase && (is_exported || !is_caption);
     }
     if is_exported {
         return !is_number(text) || text.len() >= 4;

@@ -2,8 +2,12 @@
 //!
 //! Invariant: the work is linear in the input, and text with nothing to take out is returned borrowed.
 
+mod block;
+mod command_line;
+mod encoded;
 mod label;
 mod labelled;
+mod plain;
 mod printable;
 mod private;
 mod shape;
@@ -16,6 +20,7 @@ mod userinfo;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use plain::Plain;
 pub use printable::{is_invisible, printable};
 
 const REDACTED: &str = "[redacted]";
@@ -26,20 +31,34 @@ const MAX_PASSES: usize = 8;
 
 /// Removes `<private>` spans and replaces secrets by `[redacted]`. Screening the result again changes nothing.
 ///
-/// Give terminal output to [`printable`] first: a colour code inside a secret hides it.
+/// A secret is also found behind colour codes, escapes and line breaks. The rest of the text stays as it was written.
 pub fn screen(text: &str) -> Cow<'_, str> {
     let mut text = private::strip(text);
+    // A colour code or an invisible character can stand inside a tag.
+    if let Cow::Owned(shown) = printable(&text)
+        && let Cow::Owned(stripped) = private::strip(&shown)
+    {
+        text = Cow::Owned(stripped);
+    }
     for _ in 0..MAX_PASSES {
-        let mut secrets = Vec::new();
-        tokens::find(&text, &mut secrets);
-        userinfo::find(&text, &mut secrets);
-        labelled::find(&text, &mut secrets);
+        let mut secrets = secrets_in(&text);
+        if let Some(plain) = Plain::of(&text) {
+            secrets.extend(secrets_in(&plain.text).into_iter().map(|secret| plain.written(secret)));
+        }
         if secrets.is_empty() {
             break;
         }
         text = Cow::Owned(redact(&text, secrets));
     }
     text
+}
+
+fn secrets_in(text: &str) -> Vec<Range<usize>> {
+    let mut secrets = Vec::new();
+    for find in [tokens::find, userinfo::find, command_line::find, labelled::find, encoded::find] {
+        find(text, &mut secrets);
+    }
+    secrets
 }
 
 /// Overlapping and adjacent byte ranges become one marker.
@@ -62,9 +81,30 @@ fn run_len(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|c| !belongs(c)).unwrap_or(text.len())
 }
 
+/// The maximal runs of ASCII bytes that satisfy `belongs`.
+fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(|&b| belongs(b))?;
+        end = start + bytes[start..].iter().take_while(|&&b| belongs(b)).count();
+        Some(start..end)
+    })
+}
+
 /// Where `part`, a slice of `text`, starts.
 fn offset(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// The bytes of `text` that `part`, a slice of it, takes up.
+fn span(text: &str, part: &str) -> Range<usize> {
+    offset(text, part)..offset(text, part) + part.len()
+}
+
+/// At most the last `max_bytes` of `text`.
+fn tail(text: &str, max_bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(max_bytes))..]
 }
 
 /// At most the first `max_bytes` of `text`.

@@ -15,19 +15,27 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len());
-    let mut chars = text.chars();
-    while let Some(c) = chars.next() {
-        let rest = chars.as_str();
-        match c {
-            ESCAPE => chars = rest[escape_len(rest)..].chars(),
-            '\u{9b}' => chars = rest[control_sequence_len(rest)..].chars(),
-            '\r' if rest.starts_with(['\n', '\r']) => {}
-            '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => safe.push('\n'),
-            _ if is_unsafe(c) => {}
-            _ => safe.push(c),
-        }
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let (len, shown) = unprintable(rest).unwrap_or((first.len_utf8(), Some(first)));
+        safe.extend(shown);
+        rest = &rest[len..];
     }
     Cow::Owned(safe)
+}
+
+/// The length in bytes of what is unsafe at the start of `text`, and the character to show in its place.
+pub(super) fn unprintable(text: &str) -> Option<(usize, Option<char>)> {
+    let first = text.chars().next().filter(|c| is_unsafe(*c))?;
+    let len = first.len_utf8();
+    let rest = &text[len..];
+    Some(match first {
+        ESCAPE => (len + escape_len(rest), None),
+        '\u{9b}' => (len + control_sequence_len(rest), None),
+        '\r' if rest.starts_with(['\n', '\r']) => (len, None),
+        '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => (len, Some('\n')),
+        _ => (len, None),
+    })
 }
 
 /// Whether a reader would see nothing of `text`.
@@ -57,7 +65,7 @@ fn escape_len(rest: &str) -> usize {
     }
 }
 
-fn control_sequence_len(rest: &str) -> usize {
+pub(super) fn control_sequence_len(rest: &str) -> usize {
     let parameters = run_len(rest, |c| matches!(c, ' '..='?'));
     parameters + usize::from(rest[parameters..].starts_with(|c| matches!(c, '@'..='~')))
 }

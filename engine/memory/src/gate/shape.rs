@@ -31,15 +31,20 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || listed(ORDINARY, value)
 }
 
+/// Whether `value` only names a secret, or says where it is.
+pub(super) fn is_stand_in(value: &str) -> bool {
+    is_placeholder(value) || is_location(value) || is_constant(value)
+}
+
 /// A path or a URL, which says where a secret is kept.
-pub(super) fn is_location(value: &str) -> bool {
+fn is_location(value: &str) -> bool {
     let rooted = ["/", "./", "../", "~/"].iter().any(|root| value.starts_with(root));
     let is_relative = value.contains('/') && value.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
     value.contains("://") || value.contains(":\\") || ((rooted || is_relative) && !looks_random(value))
 }
 
 /// `DB_PASSWORD`: the name of a variable rather than its content.
-pub(super) fn is_constant(value: &str) -> bool {
+fn is_constant(value: &str) -> bool {
     value.contains('_')
         && value.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_')
         && !looks_random(value)

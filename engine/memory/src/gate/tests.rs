@@ -103,6 +103,93 @@ fn passwords_go_however_weak() {
 }
 
 #[test]
+fn colour_and_escapes_hide_nothing() {
+    for template in ASSIGNMENTS {
+        let coloured = template.replace('§', "\u{1b}[1;32mhunter22\u{1b}[0m");
+        assert_eq!(printable(&screen(&coloured)), template.replace('§', REDACTED));
+        check_redacts("hun\u{1b}[1mter\u{200b}22", &[template]);
+    }
+    check_redacts(
+        "fake-pw-1234",
+        &[
+            "\u{1b}[36mDB_PASSWORD\u{1b}[0m=§",
+            "DB_PASS\u{ad}WORD\u{a0}= §",
+            r"DB_PASSWORD=\u001b[32m§\u001b[0m",
+            "\u{1b}]8;;https://bo:§@example.com\u{7}link",
+            r#"{\\\"password\\\":\\\"§\\\"}"#,
+            r#"{\\\\\\\"password\\\\\\\": \\\\\\\"§\\\\\\\"}"#,
+            "{&quot;password&quot;:&quot;§&quot;}",
+            "next=login%3Fpassword%3D§%26page%3D2",
+            "postgres%3A%2F%2Fbo%3A§%40db.internal",
+        ],
+    );
+    check("a <pri\u{1b}[1mvate>b</private> c", "a  c");
+}
+
+#[test]
+fn values_over_several_lines_go_whole() {
+    for newline in ["\n", "\r\n"] {
+        let check = |secret: &str, templates: &[&str]| {
+            for template in templates {
+                check_redacts(&secret.replace('\n', newline), &[&template.replace('\n', newline)]);
+            }
+        };
+        let blocks = [
+            "password: |\n  §",
+            "- password: >+ # why\n  §\nuser: bo",
+            "password = \"\"\"\n§\n\"\"\"\nuser = 1",
+            "password = <<-EOT\n  §\n  EOT\nuser = 1",
+        ];
+        for secret in ["first-line-1\n  fake-pw-1234", "fake pass phrase", "One\n\n  two"] {
+            check(secret, &blocks);
+        }
+        check("fake-pw-1234", &["export DB_PASSWORD=\\\n§", "mysql -u bo \\\n  -p§ shop"]);
+        check("fake-\\\npw-1234", &["export DB_PASSWORD=§ && make"]);
+        check("fake-\npw-1234", &["DB_PASSWORD=\"§\" make"]);
+        check("fake-\" +\n \"pw-1234", &["password = \"§\";"]);
+        check("fa\"\n  \"ke-pw-1234", &["password = (\n  \"§\"\n)"]);
+    }
+}
+
+#[test]
+fn passwords_known_by_position_go() {
+    let positions = [
+        "bo:§@tcp(db:3306)/shop",
+        "DSN=bo:§@db.internal:5432/shop",
+        "sqlplus -S bo/§@db",
+        "jdbc:oracle:thin:bo/§@db",
+        "machine example.com login bo password §",
+        "machine example.com\n  login bo\n  password §\n",
+        "_auth=§",
+        "db:5432:shop:bo:§",
+        "*:*:*:bo:§",
+        "htpasswd -b users bo §",
+        "htpasswd -nbB -C 10 bo § > users",
+        "ldapsearch -D bo -w § -b dc=shop",
+        "smbclient //files/shop -U bo%§",
+        "openssl pkcs12 -passin pass:§ -in a.p12",
+        "rabbitmqctl add_user bo §",
+        "echo 'bo:§' | chpasswd",
+    ];
+    check_redacts("fake-pw-1234", &positions);
+    check_redacts("swordfish", &positions);
+    check_redacts("fakepassword", &positions[..7]);
+    check_redacts(
+        "fake pw 1234",
+        &["Server=db;Password=§;", "\"Pwd=§; Server=db\"", "Host=db;Password=§", "ldapadd -w '§'", "DB_PASSWORD='§'"],
+    );
+}
+
+#[test]
+fn base64_hides_nothing() {
+    let encoded = |text| base64::Engine::encode(&base64::engine::general_purpose::STANDARD, text);
+    check_redacts(&encoded("bo:swordfish"), &["send Basic § with it", "_auth=§"]);
+    check_redacts(&encoded("DB_PASSWORD=hunter22"), &["echo § | base64 -d"]);
+    let innocent = format!("Basic {}", encoded("nothing to hide in here"));
+    check(&innocent, &innocent);
+}
+
+#[test]
 fn labelled_tokens_go() {
     let labelled = [
         "export API_TOKEN=§",
@@ -163,6 +250,13 @@ fn ordinary_text_stays() {
         "password:\n  type: string\ntoken:\n  required",
         "SECRET_ID=2c26b46b68ffc68ff99b453c1d30413413422d70 TOKEN_TTL=3600",
         "echo $TOKEN | docker login --password-stdin",
+        "\u{1b}[31merror\u{1b}[0m: the password is wrong\r\n100%25 \\\"quoted\\\"",
+        "password: |\n  ${{ secrets.DB }}\nuser: bo",
+        "def ask():\n    \"\"\"Prints Password:\"\"\"\n    return read()",
+        "The machine needs login and password rotation. Basic authentication is off.",
+        "npm:left-pad@1.3.0 node:20@sha256:1234abcd fe80:1234:ab:cd:ef src/a.rs:1204:17:error:oops",
+        "htpasswd -c users bo && sqlplus / as sysdba && sqlplus @db/setup.sql && ldapsearch -W -D bo",
+        "Server=db;Password={0};",
     ] {
         assert!(matches!(screen(text), Cow::Borrowed(_)), "{text:?} became {:?}", screen(text));
     }
@@ -181,7 +275,8 @@ fn private_spans_go() {
 #[test]
 fn screening_is_idempotent_on_any_text() {
     let fragments: Vec<&str> = "<private>|</private>|<|>|password|API_TOKEN|key|--token|密码|是|=|:| | | is |\"|'|\\|\n|@|/|\
-        ://|Bearer |Basic |sk-|eyJ|.|,|&|hunter2|é|mysql -p|curl -u |-----BEGIN |PRIVATE KEY-----|[redacted]|\u{1b}|[|\r"
+        ://|Bearer |Basic |sk-|eyJ|.|,|&|hunter2|é|mysql -p|curl -u |-----BEGIN |PRIVATE KEY-----|[redacted]|\u{1b}|[|\r|\
+        %3D|\" + \"|\"\"\"|<<A\n|: >\n |htpasswd -nb |@tcp(|;Server=|_auth"
         .split('|')
         .collect();
     for seed in 0..20_000 {

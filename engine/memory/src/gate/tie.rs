@@ -114,8 +114,6 @@ fn past_value_key(text: &str) -> Option<&str> {
 
 /// The next line of `text`, if this one is over and that one is a single word.
 fn line_of_its_own(text: &str) -> Option<&str> {
-    // YAML's marks for a block of text.
-    let text = text.strip_prefix(['>', '|']).map_or(text, |rest| rest.strip_prefix('-').unwrap_or(rest));
     let below = text.strip_prefix("\r\n").or_else(|| text.strip_prefix('\n'))?;
     let below = &below[run_len(head(below, 32), |c| c == ' ' || c == '\t')..];
     let line = head(below, JUDGED_BYTES).lines().next()?.trim_end();
@@ -126,6 +124,7 @@ fn line_of_its_own(text: &str) -> Option<&str> {
 fn past_type(value: &str) -> &str {
     let type_len = run_len(head(value, 24), |c| c.is_ascii_alphabetic() || "&' []|?".contains(c));
     let value = value[type_len..].strip_prefix("= ").filter(|rest| rest.starts_with(['"', '\''])).unwrap_or(value);
+    let value = value.strip_prefix('(').map(str::trim_start).filter(|it| it.starts_with(['"', '\''])).unwrap_or(value);
     let literal = |wrapper| value.strip_prefix(wrapper).filter(|rest| rest.starts_with(['"', '\'']));
     STRING_WRAPPERS.iter().find_map(|wrapper| literal(*wrapper)).unwrap_or(value)
 }

@@ -1,5 +1,4 @@
-//! Finds passwords that only their position gives away: in a URL, after a well-known program's short flag, or
-//! on its standard input.
+//! Finds passwords that only their position gives away: in a URL, a connection string, `.netrc` or `.pgpass`.
 //!
 //! Invariant: the user name and the host stay, since they are what makes the text worth remembering.
 
@@ -7,37 +6,26 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::{head, listed, offset, run_len, shape};
+use super::{head, listed, run_len, runs, shape, span, tail};
 
 const MAX_AUTHORITY_BYTES: usize = 512;
 
-enum Argument {
-    /// `-pSECRET`
-    Attached,
-    /// `-p SECRET`
-    Next,
-    /// `-u name:SECRET`
-    AfterColon,
-}
-
-/// Programs, and the flag with which they take a password.
-const FLAGS: &[(&str, &str, Argument)] = &[
-    ("mysql mysqldump mysqladmin mariadb", "-p", Argument::Attached),
-    ("sshpass login mongo mongosh mongodump", "-p", Argument::Next),
-    ("redis-cli", "-a", Argument::Next),
-    ("sqlcmd", "-P", Argument::Next),
-    ("curl", "-u", Argument::AfterColon),
-    ("curl", "--user", Argument::AfterColon),
-];
-
 pub(super) fn find(text: &str, secrets: &mut Vec<Range<usize>>) {
     secrets.extend(memmem::find_iter(text.as_bytes(), "://").filter_map(|at| in_url(text, at + 3)));
-    let is_mentioned = |program: &str| memmem::find(text.as_bytes(), program.as_bytes()).is_some();
-    for row in FLAGS.iter().filter(|row| text.contains(row.1) && row.0.split(' ').any(is_mentioned)) {
-        secrets.extend(memmem::find_iter(text.as_bytes(), " -").filter_map(|at| after_flag(text, at + 1, row)));
-    }
-    secrets.extend(memmem::find_iter(text.as_bytes(), "echo ").filter_map(|at| piped(text, at + 5)));
     secrets.extend(memmem::find_iter(text.as_bytes(), "uth").filter_map(|at| in_pair(text, at + 3)));
+
+    let mut passwords = Vec::new();
+    for word in runs(text, |b| b.is_ascii_graphic() && !b"\"'`".contains(&b)).map(|word| &text[word]) {
+        if word.len() <= MAX_AUTHORITY_BYTES && word.contains(':') && !word.contains("://") {
+            passwords.extend(in_address(word).or_else(|| in_pgpass(word)));
+        }
+    }
+    passwords.extend(memmem::find_iter(text.as_bytes(), "jdbc:oracle:").filter_map(|at| in_jdbc(&text[at..])));
+    passwords.extend(memmem::find_iter(text.as_bytes(), "machine").filter_map(|at| in_netrc(&text[at..])));
+    passwords.extend(memmem::find_iter(text.as_bytes(), "default").filter_map(|at| in_netrc(&text[at..])));
+    passwords.extend(memchr::memchr_iter(b'=', text.as_bytes()).filter_map(|at| in_connection_string(text, at)));
+    passwords.retain(|password| !shape::is_placeholder(password));
+    secrets.extend(passwords.into_iter().map(|password| span(text, password)));
 }
 
 fn in_url(text: &str, start: usize) -> Option<Range<usize>> {
@@ -58,36 +46,77 @@ fn in_url(text: &str, start: usize) -> Option<Range<usize>> {
         .then_some(start + user.len() + 1..start + userinfo.len())
 }
 
-fn after_flag(text: &str, start: usize, (programs, flag, argument): &(&str, &str, Argument)) -> Option<Range<usize>> {
-    const MAX_COMMAND_BYTES: usize = 200;
-    let rest = head(text[start..].strip_prefix(flag)?, MAX_AUTHORITY_BYTES);
-    let before = &text[text.ceil_char_boundary(start.saturating_sub(MAX_COMMAND_BYTES))..start];
-    let command = before.rsplit(['\n', '|', ';', '&']).next()?;
-    let mut words = command.split([' ', '/', '`', '"', '\'', '(']);
-    // In `docker run mysql -p3306:3306` the flag is a port.
-    if !words.clone().any(|word| listed(programs, word)) || words.any(|word| listed("run ssh", word)) {
-        return None;
-    }
-    let rest = if matches!(argument, Argument::Attached) { rest } else { rest.strip_prefix(' ')? };
-    let mut value = rest.trim_start_matches(['"', '\'']);
-    if matches!(argument, Argument::AfterColon) {
-        value = value[run_len(value, |c| c != ':' && !c.is_whitespace())..].strip_prefix(':')?;
-    }
-    let offset = offset(text, value);
-    let value = &value[..run_len(value, |c| c.is_ascii_graphic() && !"\"'`".contains(c))];
-    (!value.starts_with('-') && !shape::is_placeholder(value)).then_some(offset..offset + value.len())
+fn is_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && word.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-.".contains(&b))
 }
 
-/// `echo SECRET | docker login --password-stdin`
-fn piped(text: &str, start: usize) -> Option<Range<usize>> {
-    let line = head(&text[start..], MAX_AUTHORITY_BYTES).lines().next()?;
-    let (value, reader) = line.split_once('|')?;
-    let reads_secret = ["--password-stdin", "--with-token", "sudo -S", "secret set", "secret put"]
-        .iter()
-        .any(|sign| reader.contains(sign));
-    let value = value.trim_start_matches("-n ").trim().trim_matches(['"', '\'']);
-    (reads_secret && !value.contains(' ') && !shape::is_placeholder(value))
-        .then(|| offset(text, value)..offset(text, value) + value.len())
+fn is_port(word: &str) -> bool {
+    word.len() >= 4 && word.parse::<u16>().is_ok()
+}
+
+/// A URL without a scheme: `name:SECRET@tcp(host)/database` or `name:SECRET@host:port`.
+fn in_address(word: &str) -> Option<&str> {
+    let (userinfo, address) = word.rsplit_once('@')?;
+    let (before, password) = userinfo.split_once(':')?;
+    let user = before.rsplit(['=', '(']).next()?;
+    let is_network = ["tcp(", "tcp4(", "tcp6(", "unix("].iter().any(|network| address.starts_with(network));
+    let has_port = address.split_once(':').is_some_and(|(host, rest)| {
+        !host.contains('/') && is_port(&rest[..run_len(rest, |c| c.is_ascii_alphanumeric())])
+    });
+    (is_name(user) && !listed("mailto sip ssh", user) && (is_network || has_port)).then_some(password)
+}
+
+/// `host:port:database:name:SECRET`, where a star stands for any.
+fn in_pgpass(word: &str) -> Option<&str> {
+    let mut fields = word.splitn(5, ':');
+    let [host, port, database, user, password] = std::array::from_fn(|_| fields.next().unwrap_or_default());
+    let is_host = is_name(host) || host.parse::<std::net::Ipv4Addr>().is_ok();
+    let fits = [(host, is_host), (port, is_port(port)), (database, is_name(database)), (user, is_name(user))];
+    let is_ipv6 = [host, database, user].iter().all(|field| shape::is_hex(field));
+    (fits.iter().all(|(field, fits)| *fits || *field == "*") && !is_ipv6).then_some(password)
+}
+
+/// `jdbc:oracle:thin:name/SECRET@host`
+fn in_jdbc(text: &str) -> Option<&str> {
+    let url = head(text, MAX_AUTHORITY_BYTES).split_whitespace().next()?;
+    Some(url.split_once('@')?.0.split_once('/')?.1)
+}
+
+/// `machine HOST login NAME password SECRET`, on one line or several.
+fn in_netrc(text: &str) -> Option<&str> {
+    let mut words = head(text, MAX_AUTHORITY_BYTES).split_whitespace();
+    let password = match std::array::from_fn(|_| words.next().unwrap_or_default()) {
+        // "The machine needs login and password set" is a sentence.
+        ["machine", _, "login", user, "password", password] | ["default", "login", user, "password", password, _]
+            if !listed("and or with without by via / & +", user) =>
+        {
+            password
+        }
+        ["machine", _, "password", password, "login", _] => password,
+        _ => return None,
+    };
+    Some(password.trim_matches(['"', '\'', '`']))
+}
+
+/// `Server=db;Password=SECRET;`, where a space does not end the value. `sign` is the offset of an `=`.
+fn in_connection_string(text: &str, sign: usize) -> Option<&str> {
+    const OTHER_KEYS: &[&str] = &["server=", "host=", "data source=", "database=", "uid=", "user id="];
+    /// More words than this, with no `;` after them, are the sentence going on.
+    const MAX_UNCLOSED_WORDS: usize = 4;
+    let key = tail(&text[..sign], 16).rsplit([';', '\n', '"', '\'']).next()?;
+    if !listed("password pwd", key.trim()) {
+        return None;
+    }
+    let before = tail(&text[..sign], MAX_AUTHORITY_BYTES).rsplit('\n').next()?;
+    let after = head(&text[sign + 1..], MAX_AUTHORITY_BYTES).lines().next()?;
+    let line = format!("{before}{after}").to_ascii_lowercase();
+    if !line.contains(';') || !OTHER_KEYS.iter().any(|key| line.contains(key)) {
+        return None;
+    }
+    let value = after.split([';', '"', '\'', '`']).next()?;
+    let is_closed = value.len() < after.len() || value.split_whitespace().count() <= MAX_UNCLOSED_WORDS;
+    is_closed.then_some(value.trim())
 }
 
 /// `auth=("name", "SECRET")` and `BasicAuth("name", "SECRET")`
@@ -97,5 +126,5 @@ fn in_pair(text: &str, start: usize) -> Option<Range<usize>> {
     let mut pieces = rest.split(quote).skip(2);
     let (between, value, after) = (pieces.next()?, pieces.next()?, pieces.next()?);
     let is_pair = between.trim() == "," && after.starts_with(')');
-    (is_pair && !shape::is_placeholder(value)).then(|| offset(text, value)..offset(text, value) + value.len())
+    (is_pair && !shape::is_placeholder(value)).then(|| span(text, value))
 }
