@@ -107,6 +107,17 @@ scenario("a note on a file comes once when the file does, and says when it is st
   assert.match(box.json("show", box.remember("See the plan", "--file", "docs/plan.md")).caveats[0], /unverified/);
 });
 
+scenario("a change of indentation makes a note stale only where it changes meaning", (box) => {
+  box.write("a.py", "if due:\n    log()\n    pay()\n");
+  const id = box.remember("Invoices are paid only when due", "--file", "a.py");
+  box.write("a.py", "\ufeffif due:  \r\n\tlog()\r\n\r\n\tpay()");
+  assert.doesNotMatch(box.run("recall", "invoices"), /stale/);
+  box.write("a.py", "if due:\n    log()\npay()\n");
+  assert.match(box.run("recall", "invoices"), /may be stale/);
+  box.run("edit", id, "--confirm");
+  assert.doesNotMatch(box.run("recall", "invoices"), /stale/);
+});
+
 scenario("a memory made on another branch names it", (box) => {
   box.git("checkout", "-q", "-b", "spike");
   box.remember("The session cache is Redis");

@@ -202,6 +202,9 @@ pub struct Content {
     /// Each file's fingerprint when this was written; empty for a file that did not exist.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub fingerprints: BTreeMap<String, String>,
+    /// For each of those files in which indentation has meaning: its fingerprint, a colon, and that of its nesting.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub nesting: BTreeMap<String, String>,
     /// The symbols that the text names and those files then held.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub symbols: Vec<String>,
@@ -301,6 +304,7 @@ impl Content {
             list.retain(|text| !text.is_empty());
         }
         self.fingerprints.retain(|file, _| self.files.contains(file));
+        self.nesting.retain(|file, _| self.files.contains(file));
         Ok(self)
     }
 

@@ -103,7 +103,7 @@ impl Content {
         match (&self.check, self.kind) {
             (Some(given), _) => given.parse().ok(),
             // A corrected draft is wording, and a rule for some paths is conditional.
-            _ if self.verdict.is_some() || !self.paths.is_empty() => None,
+            _ if self.verdict.is_some() || checks::is_limiting(&self.paths) => None,
             (None, Kind::Rule | Kind::Preference | Kind::Correction | Kind::Lesson) => checks::derive(&self.text),
             _ => None,
         }

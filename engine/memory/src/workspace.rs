@@ -101,6 +101,7 @@ pub fn anchor(content: &mut Content, workspace: &dyn Workspace) {
     }
     let named = if content.files.is_empty() { Vec::new() } else { reading::named_symbols(&content.text) };
     content.fingerprints.clear();
+    content.nesting.clear();
     content.symbols.clear();
     for file in content.files.iter().take(MAX_FINGERPRINTS) {
         let fingerprint = match workspace.file(file) {
@@ -109,13 +110,24 @@ pub fn anchor(content: &mut Content, workspace: &dyn Workspace) {
             FileState::Holds(bytes) => {
                 let text = String::from_utf8_lossy(&bytes);
                 content.symbols.extend(named.iter().filter(|symbol| reading::has_symbol(&text, symbol)).cloned());
-                reading::fingerprint(&bytes)
+                let fingerprint = reading::fingerprint(&bytes);
+                if let Some(nesting) = reading::nesting(file, &text) {
+                    content.nesting.insert(file.clone(), format!("{fingerprint}:{nesting}"));
+                }
+                fingerprint
             }
         };
         content.fingerprints.insert(file.clone(), fingerprint);
     }
     content.symbols.sort();
     content.symbols.dedup();
+}
+
+/// A release that knows no nesting renews the fingerprint and carries the old nesting along, which then does not count.
+fn is_nested_differently(content: &Content, file: &str, text: &str) -> bool {
+    let Some((fingerprint, then)) = content.nesting.get(file).and_then(|it| it.split_once(':')) else { return false };
+    content.fingerprints.get(file).is_some_and(|it| it == fingerprint)
+        && reading::nesting(file, text).is_some_and(|now| now != then)
 }
 
 /// The gravest way in which the files have moved on.
@@ -129,7 +141,8 @@ pub fn staleness(content: &Content, workspace: &dyn Workspace) -> Option<Stalene
             FileState::Holds(bytes) => {
                 let text = String::from_utf8_lossy(&bytes);
                 unseen_symbols.retain(|symbol| !reading::has_symbol(&text, symbol));
-                if !fingerprint.is_empty() && *fingerprint != reading::fingerprint(&bytes) {
+                let is_rewritten = !fingerprint.is_empty() && *fingerprint != reading::fingerprint(&bytes);
+                if is_rewritten || is_nested_differently(content, file, &text) {
                     changed.get_or_insert(file);
                 }
             }
@@ -137,4 +150,37 @@ pub fn staleness(content: &Content, workspace: &dyn Workspace) -> Option<Stalene
     }
     let changed = Staleness::FileChanged(changed?.clone());
     Some(unseen_symbols.first().map_or(changed, |symbol| Staleness::SymbolGone((*symbol).clone())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct OneFile(&'static str);
+
+    impl Workspace for OneFile {
+        fn file(&self, _: &str) -> FileState {
+            FileState::Holds(self.0.into())
+        }
+
+        fn branch(&self) -> Option<String> {
+            None
+        }
+
+        fn worktree(&self) -> Option<String> {
+            None
+        }
+    }
+
+    #[test]
+    fn a_fingerprint_from_a_release_without_nesting_is_compared_alone() {
+        let mut note = Content { files: vec!["a.py".into()], ..Content::default() };
+        anchor(&mut note, &OneFile("if a:\n  b\n  c"));
+        let outdented = OneFile("if a:\n  b\nc");
+        assert_eq!(staleness(&note, &outdented), Some(Staleness::FileChanged("a.py".into())));
+        assert_eq!(staleness(&Content { nesting: Default::default(), ..note.clone() }, &outdented), None);
+
+        note.fingerprints.insert("a.py".into(), reading::fingerprint(b"renewed"));
+        assert_eq!(staleness(&note, &OneFile("renewed")), None);
+    }
 }

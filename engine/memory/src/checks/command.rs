@@ -97,6 +97,11 @@ fn names_program(wanted: &str, program: &str) -> bool {
 }
 
 fn names_operand(wanted: &str, operand: &str) -> bool {
+    let alternatives = || super::braces::expand(wanted).unwrap_or_default();
+    is_operand(wanted, operand) || (wanted.contains(',') && alternatives().iter().any(|it| is_operand(it, operand)))
+}
+
+fn is_operand(wanted: &str, operand: &str) -> bool {
     fn plain(word: &str) -> &str {
         let word = word.strip_suffix('/').filter(|word| !word.is_empty()).unwrap_or(word);
         word.strip_prefix("./").unwrap_or(word)

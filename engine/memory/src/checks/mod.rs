@@ -18,11 +18,13 @@
 //!
 //! `*` as the program stands for any: `ban * --no-verify`. Double quotes keep a word's spaces, commas and semicolons.
 
+mod braces;
 mod command;
 mod derive;
 mod glob;
 mod judge;
 mod occasion;
+mod paths;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -34,6 +36,7 @@ use command::Command;
 pub use derive::derive;
 use glob::Glob;
 pub use occasion::{Deed, Occasion};
+pub(crate) use paths::{check_paths, is_limiting};
 pub use syntax::CheckError;
 
 /// One or more clauses. `Display` and `FromStr` round-trip, and serde uses the same text.
@@ -77,7 +80,7 @@ impl Check {
                 Clause::Ban { command, instead } => keys.extend(instead.iter().chain([command]).map(Command::key)),
                 Clause::Require(command) => keys.push(command.without_flags().key()),
                 Clause::BanPipe { from, .. } => keys.push(from.key()),
-                Clause::Files(_, glob) | Clause::BanInEdit { within: Some(glob), .. } => keys.push(glob.key().text()),
+                Clause::Files(_, glob) | Clause::BanInEdit { within: Some(glob), .. } => keys.extend(glob.keys()),
                 Clause::BanInEdit { within: None, .. } | Clause::BanImport(_) => keys.push(Key::AddedText.text()),
                 Clause::BanInCommit(_) => keys.push(Key::CommitMessage.text()),
             }

@@ -2,6 +2,7 @@
 
 use super::command::Command;
 use super::glob::Glob;
+use super::paths::Paths;
 use crate::action::{Activity, Effects, has_subcommands, listed};
 
 /// More than this, and a text is about all of them and none.
@@ -92,7 +93,7 @@ pub struct Occasion(Trigger);
 enum Trigger {
     Running(Command),
     Writing(Glob),
-    ReadingOrWriting(Glob),
+    ReadingOrWriting(Paths),
 }
 
 fn command_in(quoted: &str) -> Option<Command> {
@@ -109,34 +110,37 @@ fn path_in(word: &str) -> Option<Glob> {
     let word = word.trim_matches(|c: char| "`'\"(),;:".contains(c)).trim_end_matches('.');
     let has_extension = word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_lowercase));
     let is_path = (word.contains('/') || has_extension) && !word.contains("://") && word.len() > 3;
-    if is_path { Glob::new(word) } else { None }
+    let has_placeholder = word.contains('{') && !word.contains(',');
+    if is_path && !has_placeholder { Glob::new(word) } else { None }
 }
 
 impl Occasion {
     /// `paths` are the globs that limit the memory. They leave its words no say.
     pub fn all_in(text: &str, paths: &[String]) -> Vec<Self> {
         if !paths.is_empty() {
-            return paths.iter().filter_map(|path| Glob::new(path)).map(Trigger::ReadingOrWriting).map(Self).collect();
+            return vec![Self(Trigger::ReadingOrWriting(Paths::new(paths)))];
         }
         let commands = text.split('`').skip(1).step_by(2).filter_map(command_in).map(Trigger::Running);
         let paths = text.split_whitespace().filter_map(path_in).map(Trigger::Writing);
         commands.chain(paths).take(MAX_NAMED).map(Self).collect()
     }
 
-    /// One of the keys of every call that it is met by.
-    pub fn key(&self) -> String {
+    /// Every call that it is met by has one of these keys.
+    pub fn keys(&self) -> Vec<String> {
         match &self.0 {
-            Trigger::Running(command) => command.key(),
-            Trigger::Writing(glob) | Trigger::ReadingOrWriting(glob) => glob.key().text(),
+            Trigger::Running(command) => vec![command.key()],
+            Trigger::Writing(glob) => glob.keys().collect(),
+            Trigger::ReadingOrWriting(paths) => paths.included.iter().flat_map(Glob::keys).collect(),
         }
     }
 
     pub fn is_met_by(&self, effects: &Effects) -> bool {
-        let covers = |glob: &Glob, paths: &[String]| paths.iter().any(|path| glob.covers(path));
         match &self.0 {
             Trigger::Running(command) => effects.runs.iter().any(|run| command.covers(&run.call)),
-            Trigger::Writing(glob) => covers(glob, effects.written()),
-            Trigger::ReadingOrWriting(glob) => covers(glob, effects.written()) || covers(glob, effects.read()),
+            Trigger::Writing(glob) => effects.written().iter().any(|path| glob.covers(path)),
+            Trigger::ReadingOrWriting(paths) => {
+                effects.written().iter().chain(effects.read()).any(|it| paths.cover(it))
+            }
         }
     }
 }
@@ -148,7 +152,7 @@ mod tests {
 
     fn arrives(text: &str, command: &str) -> bool {
         let effects = Effects::of(&Action::Shell { command: command.into() }, &Place { root: "/p", cwd: "/p" });
-        let is_met = |it: &Occasion| it.is_met_by(&effects) && effects.keys().contains(&it.key());
+        let is_met = |it: &Occasion| it.is_met_by(&effects) && it.keys().iter().any(|key| effects.keys().contains(key));
         Deed::named_in(text).iter().any(|deed| Deed::done_by(&effects).contains(deed))
             || Occasion::all_in(text, &[]).iter().any(is_met)
     }
@@ -160,6 +164,7 @@ mod tests {
             ("Open pull requests as drafts", "gh pr create", "gh run list"),
             ("Tests need the fake clock", "cargo test", "cargo build"),
             ("`terraform apply -auto-approve` is for CI", "terraform apply", "terraform plan"),
+            ("Keep `*.{ts,tsx}` strict", "echo a > src/a.tsx", "echo a > src/a.js"),
             ("Files in src/api/ return typed errors.", "echo a > src/api/a.ts", "cat src/api/a.ts"),
         ] {
             assert!(arrives(text, its_call) && !arrives(text, other), "{text}");

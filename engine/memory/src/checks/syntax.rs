@@ -10,6 +10,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::braces::MAX_PATTERNS;
 use super::command::{ANY_PROGRAM, Command};
 use super::{Check, Clause, Glob, Guarded};
 
@@ -32,7 +33,8 @@ pub enum CheckError {
   protect prod/**  (or only ban-edit, ban-delete, ban-read)
   ban-in-commit Co-Authored-By
   ban-in-edit console.log, in src/**
-  ban-import lodash"
+  ban-import lodash
+A glob may have *, **, ? and paired braces with no space in them, as in *.{{ts,tsx}}, for up to {MAX_PATTERNS} patterns"
     )]
     Unknown(String),
     #[error("the check has an unclosed quote; close it, or write \\\" inside quotes for the character itself")]

@@ -130,7 +130,7 @@ fn keeping_banned_text_is_not_adding_it() {
 
 #[test]
 fn malformed_checks_are_refused_with_the_forms() {
-    for text in ["", "ban", "forbid npm", "require tsc", "protect a b", "protect {a,b}", "ban * x", "ban npm, in src"] {
+    for text in ["", "ban", "forbid npm", "require tsc", "protect a b", "protect {a,b", "ban * x", "ban npm, in src"] {
         assert!(text.parse::<Check>().unwrap_err().to_string().contains("ban git push --force"), "{text}");
     }
     assert_eq!("ban \"npm".parse::<Check>(), Err(CheckError::UnclosedQuote));

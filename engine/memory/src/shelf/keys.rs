@@ -15,7 +15,7 @@ use crate::tier::{Precedence, Tier};
 use crate::{reading, usage};
 
 /// Goes into segment names. Raise it when keys change, or the checks that rules imply.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 pub enum Key<'a> {
     Subject(&'a Subject),
@@ -141,7 +141,7 @@ fn delivery_keys(memory: &Memory) -> Vec<Key<'_>> {
     if memory.paths.is_empty() {
         keys.extend(Deed::named_in(&memory.text).into_iter().map(|deed| Key::Occasion(deed.key())));
     }
-    let named: BTreeSet<_> = Occasion::all_in(&memory.text, &memory.paths).iter().map(Occasion::key).collect();
+    let named: BTreeSet<_> = Occasion::all_in(&memory.text, &memory.paths).iter().flat_map(Occasion::keys).collect();
     keys.extend(named.into_iter().map(Key::Occasion));
     keys
 }

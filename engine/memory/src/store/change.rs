@@ -98,6 +98,9 @@ impl Store {
         let mut content = memory.content.clone();
         change(&mut content);
         let mut content = self.admit(content)?;
+        if content.paths != memory.paths {
+            crate::checks::check_paths(&content.paths)?;
+        }
         if (Content { pinned: memory.pinned, ..content.clone() }) != memory.content {
             self.check_may_weaken(&memory, writer)?;
         }

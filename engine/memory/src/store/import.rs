@@ -74,6 +74,7 @@ impl<'a> Import<'a> {
     pub fn add(&mut self, row: Row) -> Result<Arrival> {
         let (store, scope) = (self.store, row.scope);
         let content = store.admit(row.content)?;
+        crate::checks::check_paths(&content.paths)?;
         let (id, records) = (derived_id(&content), self.records.entry(scope).or_default());
         let is_known = |id: &Id| store.records(scope, &Subject::Memory(id.clone())).map(|found| !found.is_empty());
         if self.added.contains(&id) || is_known(&id)? {

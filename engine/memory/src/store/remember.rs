@@ -64,6 +64,7 @@ fn enrich(known: &mut Content, repeat: Content) {
     }
     // Saying it again vouches for it against the files as they are now.
     known.fingerprints.extend(repeat.fingerprints.into_iter().filter(|(file, _)| known.files.contains(file)));
+    known.nesting.extend(repeat.nesting.into_iter().filter(|(file, _)| known.files.contains(file)));
     known.symbols = repeat.symbols;
     if !repeat.contradicts.is_empty() {
         (known.contradicts, known.time) = (repeat.contradicts, repeat.time);
@@ -108,6 +109,7 @@ impl Store {
     pub(crate) fn remember_as(&self, id: Id, content: Content, scope: Scope) -> Result<Written> {
         let had_private = content.text.to_ascii_lowercase().contains("<private>");
         let mut content = self.admit(content)?;
+        crate::checks::check_paths(&content.paths)?;
         self.anchor(&mut content, scope);
         let writer = Writer::of(content.origin);
         let mut replaced = content.replaces.as_ref().map(|id| self.get(id.as_str())).transpose()?;
@@ -233,7 +235,8 @@ impl Store {
         };
         let order = self.order(content.time, known.time);
         let is_ours = known.is_learned() && (known.origin == Origin::Observed || order.is_gt());
-        let says_more = content.sentence() != known.sentence() || content.fingerprints != known.fingerprints;
+        let files_differ = content.fingerprints != known.fingerprints || content.nesting != known.nesting;
+        let says_more = content.sentence() != known.sentence() || files_differ;
         Ok((is_ours && says_more && order.is_ge()).then(|| (known.id.clone(), self.revise(&mut known, content))))
     }
 }

@@ -146,7 +146,9 @@ pub(super) fn is_path(name: &str) -> bool {
         "Dockerfile Makefile Gemfile Jenkinsfile Procfile Podfile Pipfile LICENSE CODEOWNERS node_modules",
         name,
     );
-    !name.contains(|c| " (){}<>@:=!$".contains(c))
+    // Braces without a comma hold a placeholder, as in `/users/{id}`.
+    !name.contains(|c| " ()<>@:=!$".contains(c))
+        && (name.contains(',') || !name.contains(['{', '}']))
         && name.contains(char::is_alphanumeric)
         && (name.contains(['/', '*']) || is_dotfile || has_extension || is_well_known)
 }
