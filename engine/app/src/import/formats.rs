@@ -25,7 +25,7 @@ pub struct Format {
     pub read: fn(&mut Run, &[String]) -> Result<()>,
 }
 
-const MARKDOWN: &[&str] = &[".md", ".markdown", ".mdc"];
+const MARKDOWN: &[&str] = &[".md", ".markdown", ".mdc", ".cursorrules", ".windsurfrules"];
 
 pub const FORMATS: &[Format] = &[
     Format {

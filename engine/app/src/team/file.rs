@@ -120,6 +120,12 @@ fn field_named(name: &str) -> Option<(&'static str, Shape)> {
     FIELDS.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(&name))
 }
 
+/// A misspelled field, such as `knd: rule`, is refused by name. `Warning: never push` is text.
+fn looks_like_field(line: &str) -> bool {
+    let Some((name, _)) = line.split_once(": ") else { return false };
+    name.trim().chars().all(|c| c.is_ascii_lowercase() || c == '_')
+}
+
 /// `lines` come with their numbers.
 fn fields(lines: &[(usize, &str)]) -> Result<Map<String, Value>> {
     let indent = |line: &str| line.len() - line.trim_start().len();
@@ -151,20 +157,26 @@ pub fn read(zone: &Zone, name: &str, text: &str, now: Time) -> Result<(Id, Conte
         bail!("a merge conflict starts at line {number}; settle it");
     }
     let is_fence = |(_, line): &(usize, &str)| line.trim() == FENCE;
-    let (header, body) = match lines.split_first() {
-        Some((first, rest)) if is_fence(first) => {
-            let end = rest.iter().position(is_fence).context("the fields have no end; put a line of --- after them")?;
-            (&rest[..end], &rest[end + 1..])
-        }
-        _ => (&[][..], &lines[..]),
-    };
     let is_field = |line: &str| line.split_once(':').is_some_and(|(name, _)| field_named(name).is_some());
+    let mut header = Vec::new();
+    let mut body = lines.clone();
+    if let Some((_, rest)) = lines.split_first().filter(|(first, _)| is_fence(first)) {
+        let mut parts = rest.splitn(2, is_fence);
+        let inside = parts.next().unwrap_or_default();
+        if inside.iter().any(|(_, line)| is_field(line) || looks_like_field(line)) {
+            header = inside.to_vec();
+            body = parts.next().context("the fields have no end; put a line of --- after them")?.to_vec();
+        } else {
+            // A banner, which is part of the text.
+            body = [inside, parts.next().unwrap_or_default()].concat();
+        }
+    }
     let starts_fields = |pair: &&[(usize, &str)]| pair.iter().any(is_fence) && pair.iter().any(|it| is_field(it.1));
     if let Some(pair) = body.windows(2).find(starts_fields).filter(|_| header.is_empty()) {
         bail!("the fields near line {} must come first in the file, between two lines of ---", pair[0].0);
     }
 
-    let mut fields = fields(header)?;
+    let mut fields = fields(&header)?;
     let mut take = |name| fields.remove(name).and_then(|value| value.as_str().map(String::from));
     let id = take("id").map_or(Id::derived(&["file", name]), |id| id.parse().unwrap_or(Id::derived(&["name", &id])));
     let time = take("date").map_or(Ok(now), |date| Time::span(&date, zone).map(|span| span.start))?;
@@ -221,6 +233,14 @@ mod tests {
             assert_eq!(content(&format!("\n--- \n{header}\n---\n\nText  \n\n")), clean, "{header}");
         }
         assert_eq!(content("One\r\rTwo\r"), content("One\n\nTwo"));
+    }
+
+    #[test]
+    fn a_banner_is_part_of_the_text() {
+        for banner in ["# Read this first", "WARNING: generated\nDo not edit"] {
+            assert_eq!(content(&format!("---\n{banner}\n---\nText")).text, format!("{banner}\nText"));
+        }
+        assert_eq!(content("---\nText").text, "Text");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Notes, instruction files and Claude Code's own memory.
 
+mod front_matter;
 mod pieces;
 mod places;
 
@@ -36,6 +37,11 @@ const HEADINGS: &[(Kind, &[&str])] = &[
 const OPENINGS: &[&str] = &["never", "always", "don't", "don'ts", "do not", "avoid", "do", "dos", "do's"];
 /// In an instruction file, a sentence that starts with one of these is a rule.
 const ORDERS: &[&str] = &["always", "never", "don't", "do", "use", "prefer", "avoid", "keep", "no", "only", "make"];
+/// Under a title that promises rules, so is one that starts with one of these.
+const VERBS: &str = "add ask call check commit document ensure follow format handle include indent let name open pin \
+    place put remove return run sort squash store test treat update validate wrap write";
+/// And so is all that stands under a heading with one of these.
+const RULE_TOPICS: &[&str] = &["style", "naming", "formatting", "standards", "practices", "principles", "policy"];
 
 pub fn read(run: &mut Run, files: &[String]) -> Result<()> {
     let roles = files.iter().map(|file| places::role_of(run.app, file)).collect::<Vec<_>>();
@@ -55,20 +61,8 @@ pub fn read(run: &mut Run, files: &[String]) -> Result<()> {
     })
 }
 
-/// The front matter, and what follows it. A rule at the top of a file opens none unless a key follows.
-fn split(text: &str) -> (Fields, &str) {
-    let is_key = |line: &str| line.split_once(':').is_some_and(|(key, _)| !key.trim().contains([' ', '*']));
-    let parts = || {
-        let rest = text.trim_start().strip_prefix("---")?.trim_start_matches([' ', '\t']).strip_prefix('\n')?;
-        let (matter, rest) = rest.split_once("\n---")?;
-        let first = matter.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'))?;
-        is_key(first).then(|| (yaml::fields(matter), rest.trim_start_matches('-')))
-    };
-    parts().unwrap_or((Fields::default(), text))
-}
-
 fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()> {
-    let (mut matter, body) = split(text);
+    let (mut matter, body) = front_matter::split(text);
     let changed = batch.app.host().metadata(file).map_or(batch.run.now, |found| Time(found.modified));
     let row = |content| Row { content, scope: role.scope, is_retired: false };
     let (common, kind) = match common_part(&batch.app.store.zone, &mut matter, role, changed) {
@@ -84,9 +78,9 @@ fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()
         return batch.add(file, "line 1", Ok(row(Content { kind, text, facts, title: name, ..common })));
     }
     let (mut line, mut counted_to) = (1, 0);
-    for piece in pieces::pieces(body) {
-        let offset = text.len() - body.len() + piece.offset;
-        (line, counted_to) = (line + text[counted_to..offset].matches('\n').count(), offset);
+    for piece in pieces::pieces(&body) {
+        line += body[counted_to..piece.offset].matches('\n').count();
+        counted_to = piece.offset;
         let content = match is_pointer(&piece.text) {
             true => Err(anyhow::anyhow!("it only points at another file")),
             false => Ok(row(content(piece, kind, role, &common))),
@@ -100,9 +94,14 @@ fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()
 fn common_part(zone: &Zone, matter: &mut Fields, role: &Role, changed: Time) -> Result<(Content, Option<Kind>)> {
     let sort = matter.text(&["type"]).ok().flatten().unwrap_or_default();
     let by_type = TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&sort)).map(|(_, kind)| *kind);
-    let mut paths: Vec<_> = matter.list(&["paths", "globs"])?.iter().flat_map(|it| yaml::entries(it)).collect();
+    let mut paths: Vec<_> =
+        matter.list(&["paths", "globs", "applyTo"])?.iter().flat_map(|it| yaml::entries(it)).collect();
     let kind =
         matter.choice(&["kind"])?.or(by_type).or(sort.parse().ok()).or((!paths.is_empty()).then_some(Kind::Rule));
+    // Cursor then pays no heed to the globs.
+    if matter.flag(&["alwaysApply"]).unwrap_or(false) {
+        paths.clear();
+    }
     paths.extend(role.folder.iter().map(|folder| format!("{folder}/**")));
     let time = matter.day_or_time(zone, &["date", "time", "modified", "created"])?.map_or(changed, |it| *it.start());
     Ok((Content { paths, time, loaded_by: role.loaded_by.map(String::from), ..Content::default() }, kind))
@@ -131,21 +130,44 @@ fn is_order(text: &str) -> bool {
         || Utterance::read(text).correction(Setting::Opening).is_some_and(|caught| caught.sort != Sort::Contextual)
 }
 
+fn kind_named(word: String) -> Option<Kind> {
+    HEADINGS.iter().find(|(_, names)| names.contains(&word.trim_end_matches('s'))).map(|(kind, _)| *kind)
+}
+
+fn names_only_a_kind(heading: &str) -> bool {
+    words(heading).all(|word| kind_named(word).is_some())
+}
+
+/// The kind that the nearest heading names. A title such as `Project Guidelines` stands over a project's history and
+/// layout too, so it makes rules only of the list right under it, and of what reads as one.
+fn kind_by_heading(piece: &Piece) -> Option<Kind> {
+    let mut headings = piece.headings.iter().enumerate().rev();
+    let (depth, kind) = headings.find_map(|(depth, heading)| Some((depth, words(heading).find_map(kind_named)?)))?;
+    if depth > 0 || !piece.has_title || !kind.is_standing() {
+        return Some(kind);
+    }
+    let is_promised = match &piece.headings[..] {
+        [title] => piece.is_item || names_only_a_kind(title),
+        all => all[1..].iter().flat_map(|heading| words(heading)).any(|word| RULE_TOPICS.contains(&word.as_str())),
+    };
+    let starts_with_verb = words(&piece.text).next().is_some_and(|first| VERBS.split(' ').any(|verb| verb == first));
+    (is_promised || starts_with_verb || is_order(&piece.text)).then_some(kind)
+}
+
 fn content(mut piece: Piece, kind: Option<Kind>, role: &Role, common: &Content) -> Content {
     let is_opening = |heading: &str| OPENINGS.contains(&words(heading).collect::<Vec<_>>().join(" ").as_str());
     let opening = piece.headings.pop_if(|heading| piece.is_item && is_opening(heading));
-    let named = |word: String| HEADINGS.iter().find(|(_, names)| names.contains(&word.trim_end_matches('s')));
-    let by_heading = piece.headings.iter().rev().flat_map(|heading| words(heading)).find_map(named);
+    let by_heading = kind_by_heading(&piece);
     let is_rule = opening.is_some() || (role.instructs && is_order(&piece.text));
     let kind = (piece.is_ticked.map(|_| Kind::Goal).filter(|_| !role.instructs))
         .or(kind)
-        .or(by_heading.map(|(kind, _)| *kind))
+        .or(by_heading)
         .unwrap_or(if is_rule { Kind::Rule } else { Kind::Fact });
     Content {
         kind,
         text: opening.map_or(piece.text.clone(), |opening| format!("{opening}: {}", piece.text)),
         // A heading such as `Rules` or `CLAUDE.md` says nothing about what stands under it.
-        title: piece.headings.pop().filter(|it| !it.ends_with(".md") && !words(it).all(|word| named(word).is_some())),
+        title: piece.headings.pop().filter(|it| !it.ends_with(".md") && !names_only_a_kind(it)),
         done: kind == Kind::Goal && piece.is_ticked == Some(true),
         paths: if kind.is_standing() { common.paths.clone() } else { Vec::new() },
         ..common.clone()

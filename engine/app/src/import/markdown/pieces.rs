@@ -4,12 +4,18 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
+/// Each piece repeats its heading and its lead-in, so longer ones are pieces of their own.
+const MAX_HEADING_BYTES: usize = 300;
+const MAX_LEAD_IN_BYTES: usize = 1000;
+
 #[derive(Debug, Default)]
 pub struct Piece {
     /// Where it starts in the text, in bytes.
     pub offset: usize,
     /// The headings above it, the nearest last.
     pub headings: Vec<String>,
+    /// Whether the first of them is the title of the whole text.
+    pub has_title: bool,
     pub text: String,
     pub is_item: bool,
     /// Whether its box is ticked, if it has one.
@@ -20,6 +26,8 @@ pub struct Piece {
 struct Cutter {
     pieces: Vec<Piece>,
     headings: Vec<(usize, String)>,
+    /// Where each heading of the first level starts.
+    top_headings: Vec<usize>,
     /// Whether the last piece is in the present section.
     has_neighbour: bool,
     /// The paragraph that the present list continues, such as `Never:`.
@@ -42,7 +50,15 @@ fn comments(text: &str) -> Vec<Range<usize>> {
         Event::Html(html) | Event::InlineHtml(html) => Some(range.start + html.find("<!--")?),
         _ => None,
     });
-    starts.filter_map(|start| Some(start..start + text[start..].find("-->")? + 3)).collect()
+    let mut comments: Vec<Range<usize>> = Vec::new();
+    for start in starts {
+        if comments.last().is_some_and(|last| start < last.end) {
+            continue;
+        }
+        let Some(len) = text[start..].find("-->") else { break };
+        comments.push(start..start + len + 3);
+    }
+    comments
 }
 
 impl Cutter {
@@ -56,8 +72,18 @@ impl Cutter {
         }
     }
 
-    fn heading(&mut self, level: usize, source: &str) {
-        let words = source.lines().next().unwrap_or_default().trim().trim_matches('#');
+    fn heading(&mut self, offset: usize, level: usize, source: &str) {
+        let source = source.trim();
+        let above_rule = source.rsplit_once('\n').map(|(words, _)| words.trim());
+        let words = above_rule.unwrap_or(source).trim_matches('#');
+        // A line of `---` right under a paragraph was meant to close it.
+        let is_paragraph = above_rule.is_some_and(|it| it.contains('\n') || it.ends_with(['.', '!', '。']));
+        if is_paragraph || words.len() > MAX_HEADING_BYTES {
+            return self.push(offset, words);
+        }
+        if level == 1 {
+            self.top_headings.push(offset);
+        }
         self.headings.retain(|(outer, _)| *outer < level);
         self.headings.push((level, words.trim_matches([' ', '\t', '*', ':']).to_owned()));
         self.has_neighbour = false;
@@ -99,10 +125,12 @@ pub fn pieces(text: &str) -> Vec<Piece> {
         cutter.lead_in.take_if(|_| offset >= list_end);
         match event {
             _ if offset < taken_to => continue,
-            Event::Start(Tag::Heading { level, .. }) => cutter.heading(level as usize, &source()),
+            Event::Start(Tag::Heading { level, .. }) => cutter.heading(offset, level as usize, &source()),
             Event::Start(Tag::List(Some(_))) if cutter.is_introduced() => cutter.attach(offset, &source()),
             Event::Start(Tag::List(_)) => {
-                cutter.lead_in = cutter.is_introduced().then(|| cutter.pieces.pop()).flatten().map(|it| it.text);
+                let is_introduced = cutter.is_introduced();
+                let lead_in = cutter.pieces.pop_if(|it| is_introduced && it.text.len() <= MAX_LEAD_IN_BYTES);
+                cutter.lead_in = lead_in.map(|it| it.text);
                 list_end = range.end;
                 continue;
             }
@@ -112,6 +140,9 @@ pub fn pieces(text: &str) -> Vec<Piece> {
             _ => continue,
         }
         taken_to = range.end;
+    }
+    if let [title] = cutter.top_headings[..] {
+        cutter.pieces.iter_mut().for_each(|piece| piece.has_title = piece.offset > title);
     }
     cutter.pieces
 }
@@ -139,6 +170,18 @@ mod tests {
         check("Never:\n- push\n- rebase\n\n\nFine.\n- x", &["Never: push", "Never: rebase", "Fine.", "x"]);
         check("To release:\n1. tag\n2. push", &["To release:\n1. tag\n2. push"]);
         check("Build it:\n\n```sh\n# all\n- make\n```", &["Build it:\n```sh\n# all\n- make\n```"]);
+    }
+
+    #[test]
+    fn a_paragraph_above_a_rule_is_no_heading() {
+        check("one\ntwo\n---\nNever push.\n---\n# A\nx", &["one\ntwo", "Never push.", "A > x"]);
+    }
+
+    #[test]
+    fn long_words_are_not_repeated_for_each_item() {
+        let long = "word ".repeat(300) + "end:";
+        check(&format!("# {long}\n- a\n- b"), &[&long, "a", "b"]);
+        check(&format!("{long}\n- a\n- b"), &[&long, "a", "b"]);
     }
 
     #[test]

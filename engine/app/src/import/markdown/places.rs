@@ -14,6 +14,9 @@ const INSTRUCTIONS: &[(&str, &str)] = &[
     ("CLAUDE.local.md", "claude-code"),
     ("AGENTS.md", "claude-code codex cursor"),
     ("GEMINI.md", "gemini"),
+    (".cursorrules", "cursor"),
+    (".windsurfrules", "windsurf"),
+    (".github/copilot-instructions.md", "copilot"),
 ];
 /// What a client loads in every project, from its own folder.
 const FOR_THE_USER: &[(Folder, &str, &str)] = &[
@@ -22,7 +25,8 @@ const FOR_THE_USER: &[(Folder, &str, &str)] = &[
     (Folder::Codex, "AGENTS.md", "codex"),
     (Folder::Gemini, "GEMINI.md", "gemini"),
 ];
-const RULE_FOLDERS: &[(&str, &str)] = &[(".claude/rules", "claude-code"), (".cursor/rules", "cursor")];
+const RULE_FOLDERS: &[(&str, &str)] =
+    &[(".claude/rules", "claude-code"), (".cursor/rules", "cursor"), (".github/instructions", "copilot")];
 
 /// What a file is to the clients.
 #[derive(Default)]
@@ -67,7 +71,7 @@ pub fn role_of(app: &App, file: &str) -> Role {
     }
     let (root, folder) = (&app.project.checkout.root, parent(file).unwrap_or_default());
     let by_folder = RULE_FOLDERS.iter().find(|(rules, _)| file.replace('\\', "/").contains(&format!("/{rules}/")));
-    let by_name = INSTRUCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name(file)));
+    let by_name = INSTRUCTIONS.iter().find(|(known, _)| name(known).eq_ignore_ascii_case(name(file)));
     let clients = by_folder.or(by_name).map(|(_, clients)| *clients);
     let subfolder = Some(app.file_name(folder)).filter(|it| is_within(folder, root) && !it.starts_with('.'));
     Role {
