@@ -33,6 +33,11 @@ scenario("a banner between two rules is text", (box) => {
   assert.deepEqual(kinds(box), [`fact: ${banner}`, "fact: It sells tea."]);
 });
 
+scenario("a list pasted from a terminal or a web page is still a list", (box) => {
+  box.run("import", box.write("notes.md", "- One\n\x1b[32m- Two\x1b[0m\n-\u00a0Three\n"));
+  assert.deepEqual(kinds(box), ["fact: One", "fact: Two", "fact: Three"]);
+});
+
 scenario("the instruction files of Cursor and Copilot are found", (box) => {
   box.write(".cursorrules", "Use tabs.\n");
   box.write(".github/copilot-instructions.md", "Prefer small functions.\n");

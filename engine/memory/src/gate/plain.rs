@@ -66,7 +66,7 @@ fn disguise(before: &str, first: char, text: &str) -> Option<Disguise> {
     match first {
         '\\' => spelled_colour(text).or_else(|| continuation(before, text)).or_else(|| escaped(text)),
         '^' | '␛' => spelled_colour(text),
-        '%' => coded_sign(text.get(1..3)?).map(|sign| (3, Some(sign))),
+        '%' => percent_coded(text),
         '&' => ENTITIES.iter().find(|(name, _)| text.starts_with(name)).map(|(name, sign)| (name.len(), Some(*sign))),
         '"' | '\'' => seam(first, text),
         '\u{a0}' | '\u{202f}' => Some((first.len_utf8(), Some(' '))),
@@ -99,6 +99,12 @@ fn escaped(text: &str) -> Option<Disguise> {
         'n' => Some((backslashes + 1, Some('\n'))),
         _ => None,
     }
+}
+
+/// `%3D`, or `%253D` in a URL inside a URL.
+fn percent_coded(text: &str) -> Option<Disguise> {
+    let twice = text.strip_prefix("%25").and_then(|rest| coded_sign(rest.get(..2)?));
+    twice.map(|sign| (5, Some(sign))).or_else(|| Some((3, Some(coded_sign(text.get(1..3)?)?))))
 }
 
 /// Encoders leave letters and digits alone, so a code for one is a coincidence.

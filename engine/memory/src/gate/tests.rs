@@ -47,6 +47,8 @@ const ASSIGNMENTS: &[&str] = &[
     "run --password § --verbose",
     "run --password=§",
     "<password>§</password>",
+    "<password>\n  §\n</password>",
+    "password = f'§'",
     "the password is §.",
     "The password for the staging database is §",
     "数据库密码是§，别外传",
@@ -120,9 +122,11 @@ fn colour_and_escapes_hide_nothing() {
             r#"{\\\\\\\"password\\\\\\\": \\\\\\\"§\\\\\\\"}"#,
             "{&quot;password&quot;:&quot;§&quot;}",
             "next=login%3Fpassword%3D§%26page%3D2",
+            "password%253D§",
             "postgres%3A%2F%2Fbo%3A§%40db.internal",
         ],
     );
+    assert!(!screen("<password><![CDATA[hunter22]]></password>").contains("hunter"));
     check("a <pri\u{1b}[1mvate>b</private> c", "a  c");
 }
 
@@ -155,6 +159,7 @@ fn values_over_several_lines_go_whole() {
 fn passwords_known_by_position_go() {
     let positions = [
         "bo:§@tcp(db:3306)/shop",
+        "bo:§@/shop",
         "DSN=bo:§@db.internal:5432/shop",
         "sqlplus -S bo/§@db",
         "jdbc:oracle:thin:bo/§@db",
@@ -173,7 +178,7 @@ fn passwords_known_by_position_go() {
     ];
     check_redacts("fake-pw-1234", &positions);
     check_redacts("swordfish", &positions);
-    check_redacts("fakepassword", &positions[..7]);
+    check_redacts("fakepassword", &positions[..8]);
     check_redacts(
         "fake pw 1234",
         &["Server=db;Password=§;", "\"Pwd=§; Server=db\"", "Host=db;Password=§", "ldapadd -w '§'", "DB_PASSWORD='§'"],

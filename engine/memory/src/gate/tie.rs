@@ -15,7 +15,7 @@ const QUALIFIERS: &str = "for of on to của für von de du pour para do da";
 /// Signs that lead to a value without assigning it: a default, a table cell, a second argument.
 const LOOSE_SIGNS: &[&str] = &["||", "??", "|", "→", "-> ", "- ", "--body ", "--value ", "or "];
 const STRING_WRAPPERS: &[&str] =
-    &["b", "r", "u", "@", "String::from(", "Some(", "SecretStr(", "[]byte(", "new String("];
+    &["b", "f", "r", "u", "@", "String::from(", "Some(", "SecretStr(", "[]byte(", "new String("];
 const OPENING_QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
 
 /// What ties a value to its label.
@@ -61,7 +61,9 @@ pub(super) fn tie<'a>(before: &str, name: &str, after: &'a str, label: Label) ->
     }
     if before.ends_with('<') {
         let content = after.strip_prefix('>')?;
-        return head(content, JUDGED_BYTES).contains("</").then_some((Tie::Shell, content));
+        let (inside, _) = head(content, JUDGED_BYTES).split_once("</")?;
+        let content = if inside.trim().contains(' ') { content } else { content.trim_start() };
+        return Some((Tie::Shell, content.strip_prefix("<![CDATA[").unwrap_or(content)));
     }
     if name.starts_with("--") && !name.starts_with("--no-") && !is_tight {
         return (!rest.starts_with('-')).then_some((Tie::Shell, rest));

@@ -60,7 +60,7 @@ fn in_address(word: &str) -> Option<&str> {
     let (userinfo, address) = word.rsplit_once('@')?;
     let (before, password) = userinfo.split_once(':')?;
     let user = before.rsplit(['=', '(']).next()?;
-    let is_network = ["tcp(", "tcp4(", "tcp6(", "unix("].iter().any(|network| address.starts_with(network));
+    let is_network = ["tcp(", "tcp4(", "tcp6(", "unix(", "/"].iter().any(|network| address.starts_with(network));
     let has_port = address.split_once(':').is_some_and(|(host, rest)| {
         !host.contains('/') && is_port(&rest[..run_len(rest, |c| c.is_ascii_alphanumeric())])
     });

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use sayonce_memory::content::{Content, Kind};
+use sayonce_memory::gate::printable;
 use sayonce_memory::reading::{Setting, Sort, Utterance};
 use sayonce_memory::store::import::Row;
 use sayonce_memory::time::{Time, Zone};
@@ -62,7 +63,9 @@ pub fn read(run: &mut Run, files: &[String]) -> Result<()> {
 }
 
 fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()> {
-    let (mut matter, body) = front_matter::split(text);
+    // Text pasted from a terminal or a web page has these in front of the marks of its lists.
+    let text = printable(text).replace('\u{a0}', " ");
+    let (mut matter, body) = front_matter::split(&text);
     let changed = batch.app.host().metadata(file).map_or(batch.run.now, |found| Time(found.modified));
     let row = |content| Row { content, scope: role.scope, is_retired: false };
     let (common, kind) = match common_part(&batch.app.store.zone, &mut matter, role, changed) {
