@@ -15,7 +15,8 @@ scenario("a rule's paths may have braces and exceptions", (box) => {
 });
 
 scenario("a check's globs may have braces, whether given or implied", (box) => {
-  box.remember("Leave the keys alone", "--kind", "rule", "--check", "protect {certs,keys}/*.{pem,key}; ban rm *.{db,bak}");
+  const check = "protect {certs,keys}/*.{pem,key}; ban rm *.{db,bak}";
+  box.remember("Leave the keys alone", "--kind", "rule", "--check", check);
   box.remember("Never edit `*.{pb,gen}.go`", "--kind", "rule");
   const stopped = ["echo > keys/a.pem", "rm -r certs", "rm a.bak", "echo > api/a.gen.go"];
   const isStopped = (command) => box.session().propose(command).decision === "deny";

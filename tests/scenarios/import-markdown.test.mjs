@@ -29,7 +29,8 @@ scenario("a title that promises rules does not make rules of a project's history
 
 scenario("a banner between two rules is text", (box) => {
   const banner = "WARNING: staging resets on Monday\nAsk Bo before a restore";
-  box.run("import", box.write("notes.md", `\ufeff---\n${banner}\n---\n# Shop\nIt sells tea.\n`.replaceAll("\n", "\r\n")));
+  const notes = `\ufeff---\n${banner}\n---\n# Shop\nIt sells tea.\n`;
+  box.run("import", box.write("notes.md", notes.replaceAll("\n", "\r\n")));
   assert.deepEqual(kinds(box), [`fact: ${banner}`, "fact: It sells tea."]);
 });
 

@@ -108,7 +108,8 @@ fn command_in(quoted: &str) -> Option<Command> {
 
 fn path_in(word: &str) -> Option<Glob> {
     let word = word.trim_matches(|c: char| "`'\"(),;:".contains(c)).trim_end_matches('.');
-    let has_extension = word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_lowercase));
+    let has_extension =
+        word.rsplit_once('.').is_some_and(|(_, end)| end.trim_start_matches('{').starts_with(char::is_lowercase));
     let is_path = (word.contains('/') || has_extension) && !word.contains("://") && word.len() > 3;
     let has_placeholder = word.contains('{') && !word.contains(',');
     if is_path && !has_placeholder { Glob::new(word) } else { None }

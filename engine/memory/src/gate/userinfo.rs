@@ -116,7 +116,8 @@ fn in_connection_string(text: &str, sign: usize) -> Option<&str> {
     }
     let value = after.split([';', '"', '\'', '`']).next()?;
     let is_closed = value.len() < after.len() || value.split_whitespace().count() <= MAX_UNCLOSED_WORDS;
-    is_closed.then_some(value.trim())
+    // A colour code has a `;` of its own, so such a value is left to the plain reading.
+    (is_closed && !value.contains('\u{1b}')).then_some(value.trim())
 }
 
 /// `auth=("name", "SECRET")` and `BasicAuth("name", "SECRET")`
