@@ -15,7 +15,7 @@ const QUALIFIERS: &str = "for of on to của für von de du pour para do da";
 /// Signs that lead to a value without assigning it: a default, a table cell, a second argument.
 const LOOSE_SIGNS: &[&str] = &["||", "??", "|", "→", "-> ", "- ", "--body ", "--value ", "or "];
 const STRING_WRAPPERS: &[&str] =
-    &["b", "r", "u", "@", "String::from(", "Some(", "SecretStr(", "[]byte(", "new String("];
+    &["b", "f", "r", "u", "@", "String::from(", "Some(", "SecretStr(", "[]byte(", "new String("];
 const OPENING_QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
 
 /// What ties a value to its label.
@@ -61,7 +61,9 @@ pub(super) fn tie<'a>(before: &str, name: &str, after: &'a str, label: Label) ->
     }
     if before.ends_with('<') {
         let content = after.strip_prefix('>')?;
-        return head(content, JUDGED_BYTES).contains("</").then_some((Tie::Shell, content));
+        let (inside, _) = head(content, JUDGED_BYTES).split_once("</")?;
+        let content = if inside.trim().contains(' ') { content } else { content.trim_start() };
+        return Some((Tie::Shell, content.strip_prefix("<![CDATA[").unwrap_or(content)));
     }
     if name.starts_with("--") && !name.starts_with("--no-") && !is_tight {
         return (!rest.starts_with('-')).then_some((Tie::Shell, rest));
@@ -114,8 +116,6 @@ fn past_value_key(text: &str) -> Option<&str> {
 
 /// The next line of `text`, if this one is over and that one is a single word.
 fn line_of_its_own(text: &str) -> Option<&str> {
-    // YAML's marks for a block of text.
-    let text = text.strip_prefix(['>', '|']).map_or(text, |rest| rest.strip_prefix('-').unwrap_or(rest));
     let below = text.strip_prefix("\r\n").or_else(|| text.strip_prefix('\n'))?;
     let below = &below[run_len(head(below, 32), |c| c == ' ' || c == '\t')..];
     let line = head(below, JUDGED_BYTES).lines().next()?.trim_end();
@@ -126,6 +126,7 @@ fn line_of_its_own(text: &str) -> Option<&str> {
 fn past_type(value: &str) -> &str {
     let type_len = run_len(head(value, 24), |c| c.is_ascii_alphabetic() || "&' []|?".contains(c));
     let value = value[type_len..].strip_prefix("= ").filter(|rest| rest.starts_with(['"', '\''])).unwrap_or(value);
+    let value = value.strip_prefix('(').map(str::trim_start).filter(|it| it.starts_with(['"', '\''])).unwrap_or(value);
     let literal = |wrapper| value.strip_prefix(wrapper).filter(|rest| rest.starts_with(['"', '\'']));
     STRING_WRAPPERS.iter().find_map(|wrapper| literal(*wrapper)).unwrap_or(value)
 }
