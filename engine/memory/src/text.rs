@@ -33,21 +33,6 @@ pub fn overlap(a: &str, b: &str) -> (f32, usize) {
     (shared as f32 / a.len().min(b.len()).max(1) as f32, shared)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shortened_text_fits() {
-        let text = "报价缓存 moved into the process";
-        for max in 3..text.len() {
-            let short = shorten(text, max);
-            assert!(short.len() <= max && short.ends_with('…'), "{short:?} in {max}");
-        }
-        assert_eq!(shorten(text, text.len()), text);
-    }
-}
-
 /// The lines of `text` that `other` does not have, or has less often.
 pub fn lines_beyond(text: &str, other: &str) -> String {
     let mut unmatched = std::collections::BTreeMap::new();
@@ -62,4 +47,19 @@ pub fn lines_beyond(text: &str, other: &str) -> String {
         }
     }
     beyond.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortened_text_fits() {
+        let text = "报价缓存 moved into the process";
+        for max in 3..text.len() {
+            let short = shorten(text, max);
+            assert!(short.len() <= max && short.ends_with('…'), "{short:?} in {max}");
+        }
+        assert_eq!(shorten(text, text.len()), text);
+    }
 }
