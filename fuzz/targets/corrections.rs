@@ -2,24 +2,24 @@
 
 #![no_main]
 
-use sayonce_memory::reading;
+use sayonce_text::{claims, output, prompts, source};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Some(typed) = reading::typed_text(text)
-        && let Some(caught) = reading::Utterance::read(&typed).correction(reading::Setting::AfterWork)
+    if let Some(typed) = prompts::typed_text(text)
+        && let Some(caught) = prompts::Utterance::read(&typed).correction(prompts::Setting::AfterWork)
     {
         assert!(caught.words.split_whitespace().all(|word| typed.contains(word)));
     }
     let (newer, older) = text.split_at(text.floor_char_boundary(text.len() / 2));
     std::hint::black_box((
-        reading::contradicts(newer, older),
-        reading::likeness(newer, older),
-        reading::canonical(text),
-        reading::is_chatter(text),
-        reading::error_signature(text),
-        reading::looks_failed(text),
-        reading::defined_symbols(text),
-        reading::named_symbols(newer).iter().any(|symbol| reading::has_symbol(older, symbol)),
-        reading::fingerprint(text.as_bytes()),
+        claims::contradicts(newer, older),
+        claims::likeness(newer, older),
+        claims::canonical(text),
+        prompts::is_chatter(text),
+        output::error_signature(text),
+        output::looks_failed(text),
+        source::defined_symbols(text),
+        source::named_symbols(newer).iter().any(|symbol| source::has_symbol(older, symbol)),
+        source::fingerprint(text.as_bytes()),
     ));
 });

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use sayonce_memory::gate::{printable, screen};
+use sayonce_text::redact::{printable, screen};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let screened = screen(text);

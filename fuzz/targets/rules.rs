@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use sayonce_memory::action::{Action, Effects, Place};
-use sayonce_memory::checks::{Check, Judgement, derive};
+use sayonce_text::calls::{Action, Effects, Place};
+use sayonce_text::checks::{Check, Judgement, derive};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (rule, command) = text.split_once(" !! ").unwrap_or((text, "git push -f; echo a > prod/a.ts"));

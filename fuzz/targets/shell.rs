@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use sayonce_memory::action::{Action, Effects, Place, from_patch};
-use sayonce_memory::checks::{Check, Judgement};
+use sayonce_text::calls::{Action, Effects, Place, from_patch};
+use sayonce_text::checks::{Check, Judgement};
 
 static CHECKS: LazyLock<Vec<Check>> = LazyLock::new(|| {
     let texts = "ban npm, use pnpm; ban git push --force; ban * --no-verify; require tsc --noEmit; protect prod/**; \

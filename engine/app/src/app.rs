@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use sayonce_memory::action::Place;
 use sayonce_memory::shelf::Pace;
 use sayonce_memory::store::Store;
+use sayonce_text::calls::Place;
 
 use crate::config::{Config, keys};
 use crate::home::Home;

@@ -6,8 +6,8 @@ use std::fmt;
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow, bail};
-use sayonce_memory::gate;
-use sayonce_memory::text::{one_line, shorten};
+use sayonce_text::redact;
+use sayonce_text::words::{one_line, shorten};
 use serde_json::Value;
 
 use crate::host::{Host, HttpRequest, HttpResponse};
@@ -148,7 +148,7 @@ impl Endpoint {
             429 => "check the account's limits and credit".into(),
             _ => "check the server and the model's name".into(),
         };
-        let said = one_line(&gate::screen(&said));
+        let said = one_line(&redact::screen(&said));
         let message = format!("{url} answered {} ({}); {mend}", response.status, shorten(&said, 160));
         bail!(Refusal { status: response.status, is_too_long: is_too_long(&response), message })
     }

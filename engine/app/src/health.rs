@@ -5,8 +5,8 @@ use sayonce_memory::Scope;
 use sayonce_memory::id::Id;
 use sayonce_memory::shelf::Shelf;
 use sayonce_memory::shelf::audit::Audit;
-use sayonce_memory::text::count;
 use sayonce_memory::time::DAY;
+use sayonce_text::words::count;
 
 use crate::app::App;
 use crate::host::Durability;

@@ -5,9 +5,9 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use sayonce_memory::content::{Kind, Scope};
 use sayonce_memory::store::recall::Filter;
-use sayonce_memory::text::shorten;
 use sayonce_memory::time::Time;
 use sayonce_search::Direction;
+use sayonce_text::words::shorten;
 
 use crate::app::App;
 use crate::cli::choice;

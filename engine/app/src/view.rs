@@ -4,8 +4,8 @@ use sayonce_memory::content::{Content, Guard, Kind, Origin};
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Written;
 use sayonce_memory::store::recall::{Caveats, Found};
-use sayonce_memory::text::{one_line, shorten};
 use sayonce_memory::time::Zone;
+use sayonce_text::words::{one_line, shorten};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 

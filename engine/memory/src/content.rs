@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use sayonce_text::redact;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::id::Id;
+use crate::named;
 use crate::time::Time;
-use crate::{gate, named};
 
 /// The most that one text field of a memory may hold.
 pub const MAX_TEXT_BYTES: usize = 64 * 1024;
@@ -259,12 +260,12 @@ impl Content {
                     "the {name} takes the memory to {len} bytes, past the limit of {max}; {mend}"
                 )));
             }
-            *text = gate::screen(text).trim().to_owned();
+            *text = redact::screen(text).trim().to_owned();
             Ok(())
         };
-        let was_blank = gate::is_invisible(&self.text);
+        let was_blank = redact::is_invisible(&self.text);
         screen("text", &mut self.text)?;
-        if gate::is_invisible(&self.text) {
+        if redact::is_invisible(&self.text) {
             let cause = if was_blank { "is blank" } else { "is all inside <private>" };
             return Err(Error::Invalid(format!("the text {cause}; give the words to remember")));
         }
@@ -308,6 +309,11 @@ impl Content {
         Ok(self)
     }
 
+    /// Refuses a glob that would never match what its writer meant.
+    pub(crate) fn check_paths(&self) -> Result<()> {
+        sayonce_text::checks::check_paths(&self.paths).map_err(Error::Invalid)
+    }
+
     /// The words by which it is found.
     pub fn searchable(&self) -> String {
         let mut text = String::new();
@@ -346,6 +352,6 @@ impl Content {
         parts.extend((!unnamed.is_empty()).then(|| format!("(files: {})", unnamed.join(", "))));
         parts.extend((!self.paths.is_empty()).then(|| format!("(only for {})", self.paths.join(", "))));
         parts.extend(self.draft.iter().map(|draft| format!("Draft was: \"{draft}\"")));
-        crate::text::one_line(&parts.join(" "))
+        sayonce_text::words::one_line(&parts.join(" "))
     }
 }

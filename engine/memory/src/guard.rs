@@ -2,8 +2,10 @@
 //!
 //! Invariant: it only ever objects. A call that it lets through still meets the client's own permissions.
 
-use crate::action::{Action, Effects};
-use crate::checks::Judgement;
+use sayonce_text::calls::{Action, Effects};
+use sayonce_text::checks::Judgement;
+use sayonce_text::words::{overlap, shorten};
+
 use crate::content::Guard;
 use crate::context::block::inert;
 use crate::error::Result;
@@ -13,7 +15,6 @@ use crate::session::event::{Happening, scrub};
 use crate::session::{Session, stops};
 use crate::shelf::keys::Key;
 use crate::store::Store;
-use crate::text::{overlap, shorten};
 use crate::tier::Voice;
 
 #[derive(Debug, PartialEq, Eq)]

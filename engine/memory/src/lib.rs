@@ -10,15 +10,9 @@ mod names;
 mod storage;
 
 #[doc(hidden)]
-pub mod action;
-#[doc(hidden)]
-pub mod checks;
-#[doc(hidden)]
 pub mod content;
 #[doc(hidden)]
 pub mod context;
-#[doc(hidden)]
-pub mod gate;
 #[doc(hidden)]
 pub mod guard;
 #[doc(hidden)]
@@ -34,8 +28,6 @@ pub mod meaning;
 #[doc(hidden)]
 pub mod memory;
 #[doc(hidden)]
-pub mod reading;
-#[doc(hidden)]
 pub mod session;
 #[doc(hidden)]
 pub mod shelf;
@@ -43,8 +35,6 @@ pub mod shelf;
 pub mod store;
 #[doc(hidden)]
 pub mod summary;
-#[doc(hidden)]
-pub mod text;
 #[doc(hidden)]
 pub mod tier;
 #[doc(hidden)]

@@ -1,8 +1,8 @@
 //! A memory as it stands now.
 
+use sayonce_text::checks::{self, Check};
 use serde::Serialize;
 
-use crate::checks::{self, Check};
 use crate::content::{Content, Guard, Kind, Origin, Scope};
 use crate::id::Id;
 use crate::tier::{Tier, Voice};

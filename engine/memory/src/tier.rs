@@ -3,10 +3,11 @@
 //! Invariant: all of this follows from a memory's fields when it is read, so what an earlier release stored is treated
 //! like anything else.
 
+use sayonce_text::prompts::Utterance;
+
 use crate::content::{Content, Kind, Origin};
 use crate::learn::cure_in;
 use crate::named;
-use crate::reading::Utterance;
 use crate::time::Time;
 
 named! {

@@ -46,7 +46,7 @@ impl Time {
     /// The instant or the whole day that `text` spells. If it names no zone, it is in `zone`.
     pub fn span(text: &str, zone: &Zone) -> Result<Range<Self>, Error> {
         let span = parse(text.trim(), zone).ok_or_else(|| {
-            let text = crate::text::shorten(text, 60);
+            let text = sayonce_text::words::shorten(text, 60);
             Error::Invalid(format!("{text:?} is not a clear date; write it as 2026-03-04 or 2026-03-04T10:30:00Z"))
         })?;
         Ok(Self(span.start)..Self(span.end))

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use sayonce_text::{redact, source};
+
 use crate::content::{Content, Kind, Origin};
-use crate::{gate, reading};
 
 /// Fingerprinting reads each file, so a memory that lists a whole tree is tied to its first few.
 const MAX_FINGERPRINTS: usize = 8;
@@ -74,7 +75,7 @@ fn is_surely_path(word: &str) -> bool {
 /// The branch as memories name it.
 pub fn named_branch(workspace: &dyn Workspace) -> Option<String> {
     // A name with a secret taken out would match no branch.
-    workspace.branch().filter(|name| !TRUNKS.contains(&name.as_str()) && gate::screen(name) == *name)
+    workspace.branch().filter(|name| !TRUNKS.contains(&name.as_str()) && redact::screen(name) == *name)
 }
 
 /// Ties `content` to the branch, and to the files that it lists or names, as they are now.
@@ -85,7 +86,7 @@ pub fn anchor(content: &mut Content, workspace: &dyn Workspace) {
     }
     content.branch = named_branch(workspace);
     if content.kind == Kind::Episode {
-        content.worktree = workspace.worktree().map(|name| gate::screen(&name).into_owned());
+        content.worktree = workspace.worktree().map(|name| redact::screen(&name).into_owned());
     }
     // These tell what happened, which stays true when the files change.
     if matches!(content.kind, Kind::Episode | Kind::Fix | Kind::Goal | Kind::Correction) {
@@ -104,7 +105,7 @@ pub fn anchor(content: &mut Content, workspace: &dyn Workspace) {
             }
         }
     }
-    let named = if content.files.is_empty() { Vec::new() } else { reading::named_symbols(&content.text) };
+    let named = if content.files.is_empty() { Vec::new() } else { source::named_symbols(&content.text) };
     content.fingerprints.clear();
     content.nesting.clear();
     content.symbols.clear();
@@ -114,9 +115,9 @@ pub fn anchor(content: &mut Content, workspace: &dyn Workspace) {
             FileState::Missing => String::new(),
             FileState::Holds(bytes) => {
                 let text = String::from_utf8_lossy(&bytes);
-                content.symbols.extend(named.iter().filter(|symbol| reading::has_symbol(&text, symbol)).cloned());
-                let fingerprint = reading::fingerprint(&bytes);
-                if let Some(nesting) = reading::nesting(file, &text) {
+                content.symbols.extend(named.iter().filter(|symbol| source::has_symbol(&text, symbol)).cloned());
+                let fingerprint = source::fingerprint(&bytes);
+                if let Some(nesting) = source::nesting(file, &text) {
                     content.nesting.insert(file.clone(), format!("{fingerprint}:{nesting}"));
                 }
                 fingerprint
@@ -132,7 +133,7 @@ pub fn anchor(content: &mut Content, workspace: &dyn Workspace) {
 fn is_nested_differently(content: &Content, file: &str, text: &str) -> bool {
     let Some((fingerprint, then)) = content.nesting.get(file).and_then(|it| it.split_once(':')) else { return false };
     content.fingerprints.get(file).is_some_and(|it| it == fingerprint)
-        && reading::nesting(file, text).is_some_and(|now| now != then)
+        && source::nesting(file, text).is_some_and(|now| now != then)
 }
 
 /// The gravest way in which the files have moved on.
@@ -145,8 +146,8 @@ pub fn staleness(content: &Content, workspace: &dyn Workspace) -> Option<Stalene
             FileState::Missing => return Some(Staleness::FileGone(file.clone())),
             FileState::Holds(bytes) => {
                 let text = String::from_utf8_lossy(&bytes);
-                unseen_symbols.retain(|symbol| !reading::has_symbol(&text, symbol));
-                let is_rewritten = !fingerprint.is_empty() && *fingerprint != reading::fingerprint(&bytes);
+                unseen_symbols.retain(|symbol| !source::has_symbol(&text, symbol));
+                let is_rewritten = !fingerprint.is_empty() && *fingerprint != source::fingerprint(&bytes);
                 if is_rewritten || is_nested_differently(content, file, &text) {
                     changed.get_or_insert(file);
                 }
@@ -185,7 +186,7 @@ mod tests {
         assert_eq!(staleness(&note, &outdented), Some(Staleness::FileChanged("a.py".into())));
         assert_eq!(staleness(&Content { nesting: Default::default(), ..note.clone() }, &outdented), None);
 
-        note.fingerprints.insert("a.py".into(), reading::fingerprint(b"renewed"));
+        note.fingerprints.insert("a.py".into(), source::fingerprint(b"renewed"));
         assert_eq!(staleness(&note, &OneFile("renewed")), None);
     }
 }

@@ -4,12 +4,12 @@
 
 use anyhow::{Context, Result, bail};
 use sayonce_memory::content::Content;
-use sayonce_memory::gate;
 use sayonce_memory::log::fold::{fold, is_purged};
 use sayonce_memory::log::record::{FORMAT, Header, Record, Seal, Subject, Type};
 use sayonce_memory::log::vetting::vet;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::time::Time;
+use sayonce_text::redact;
 use serde_json::{Value, json};
 
 use crate::app::App;
@@ -55,7 +55,7 @@ fn mend_numbers(object: &mut Value) {
 /// The record that a line holds, once it has passed the gate: the file may have been edited.
 pub fn record(mut value: Value) -> Result<Record> {
     if let Some(Value::String(evidence)) = value.pointer_mut("/body/evidence") {
-        *evidence = gate::screen(evidence).into_owned();
+        *evidence = redact::screen(evidence).into_owned();
     }
     if let Some(Value::String(kind)) = value.get_mut("type") {
         *kind = kind.trim().to_ascii_lowercase();

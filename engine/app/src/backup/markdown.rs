@@ -1,10 +1,10 @@
 //! Memories as a page for people to read.
 
-use sayonce_memory::gate::printable;
 use sayonce_memory::memory::Memory;
-use sayonce_memory::text::one_line;
 use sayonce_memory::time::Zone;
 use sayonce_memory::{Kind, Scope};
+use sayonce_text::redact::printable;
+use sayonce_text::words::one_line;
 
 const HEADINGS: &[(Kind, &str)] = &[
     (Kind::Rule, "Rules"),

@@ -5,9 +5,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use sayonce_memory::gate::printable;
 use sayonce_memory::store::zone_of;
 use sayonce_memory::time::Zone;
+use sayonce_text::redact::printable;
 use serde::Serialize;
 
 use crate::host::{Host, Stream};

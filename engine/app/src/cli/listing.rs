@@ -3,8 +3,8 @@
 use sayonce_memory::content::Scope;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::recall::{Caveats, Found};
-use sayonce_memory::text::{one_line, shorten};
 use sayonce_memory::tier::{Tier, Voice};
+use sayonce_text::words::{one_line, shorten};
 
 use super::{Console, Style};
 

@@ -9,8 +9,8 @@ use std::str::FromStr;
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
-use sayonce_memory::gate::printable;
 use sayonce_memory::shelf::Pace;
+use sayonce_text::redact::printable;
 
 pub use self::console::{Console, Style};
 use crate::app::App;

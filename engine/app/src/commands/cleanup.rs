@@ -2,7 +2,7 @@ use anyhow::Result;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Writer;
 use sayonce_memory::store::tidy::Clutter;
-use sayonce_memory::text::{count, one_line};
+use sayonce_text::words::{count, one_line};
 use serde_json::{Value, json};
 
 use super::forget::agree;

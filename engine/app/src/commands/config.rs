@@ -1,5 +1,5 @@
 use anyhow::{Result, bail};
-use sayonce_memory::text::one_line;
+use sayonce_text::words::one_line;
 use serde_json::{Value, json};
 
 use crate::app::App;

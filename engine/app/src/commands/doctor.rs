@@ -1,5 +1,5 @@
 use anyhow::{Result, bail};
-use sayonce_memory::text::one_line;
+use sayonce_text::words::one_line;
 
 use crate::VERSION;
 use crate::app::App;

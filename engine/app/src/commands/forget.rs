@@ -1,10 +1,9 @@
 use anyhow::{Result, bail};
 use sayonce_memory::id::Id;
 use sayonce_memory::memory::Memory;
-use sayonce_memory::reading::Topic;
 use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::store::{PurgePlan, Writer};
-use sayonce_memory::text::count;
+use sayonce_text::words::{Topic, count};
 use serde_json::{Value, json};
 
 use crate::app::App;

@@ -1,8 +1,8 @@
 use anyhow::Result;
 use sayonce_memory::shelf::Effort;
 use sayonce_memory::shelf::keys::Key;
-use sayonce_memory::text::count;
 use sayonce_search::VectorSearch;
+use sayonce_text::words::count;
 use serde_json::json;
 
 use crate::app::App;

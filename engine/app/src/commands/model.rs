@@ -1,5 +1,5 @@
 use anyhow::Result;
-use sayonce_memory::text::{count, one_line};
+use sayonce_text::words::{count, one_line};
 use serde_json::json;
 
 use crate::app::App;

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use sayonce_memory::context::{Audience, Considered, Injection, Start};
-use sayonce_memory::reading;
+use sayonce_text::prompts;
 use serde_json::{Value, json};
 
 use crate::app::App;
@@ -25,12 +25,12 @@ pub struct Preview {
 impl Preview {
     pub fn of(app: &App, prompt: Option<&str>) -> Result<Self> {
         let audience = Audience { budget: app.config.budget(), client: "claude-code", ..Audience::default() };
-        let (injection, note) = match prompt.map(reading::typed_text) {
+        let (injection, note) = match prompt.map(prompts::typed_text) {
             None => {
                 (app.store.context_for_start(&Start::Session, &audience)?, "there are no rules, goals or recent work")
             }
             Some(None) => (Injection::default(), "the prompt is blank, or text from a machine"),
-            Some(Some(typed)) if reading::is_chatter(&typed) => (Injection::default(), "the prompt is only chatter"),
+            Some(Some(typed)) if prompts::is_chatter(&typed) => (Injection::default(), "the prompt is only chatter"),
             Some(Some(typed)) => (app.store.context_for_prompt(&typed, &audience)?, "no memory matches the prompt"),
         };
         Ok(Self { note: injection.considered.is_empty().then_some(note), injection })

@@ -1,7 +1,7 @@
 use anyhow::{Result, bail};
 use sayonce_memory::shelf::Pace;
 use sayonce_memory::shelf::keys::Key;
-use sayonce_memory::text::{count, one_line};
+use sayonce_text::words::{count, one_line};
 use serde_json::{Value, json};
 
 use crate::app::App;

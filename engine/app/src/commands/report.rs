@@ -1,6 +1,6 @@
 use anyhow::Result;
-use sayonce_memory::text::{count, one_line, shorten};
 use sayonce_memory::usage::{Counts, Status};
+use sayonce_text::words::{count, one_line, shorten};
 use serde_json::json;
 
 use crate::app::App;

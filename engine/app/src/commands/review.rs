@@ -3,7 +3,7 @@ use sayonce_memory::content::{Guard, Kind};
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::Writer;
 use sayonce_memory::store::tidy::Question;
-use sayonce_memory::text::one_line;
+use sayonce_text::words::one_line;
 use serde_json::{Value, json};
 
 use crate::app::App;

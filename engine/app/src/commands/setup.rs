@@ -1,5 +1,5 @@
 use anyhow::Result;
-use sayonce_memory::gate::printable;
+use sayonce_text::redact::printable;
 
 use crate::app::App;
 use crate::cli::Console;

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use sayonce_memory::text::one_line;
+use sayonce_text::words::one_line;
 use serde_json::json;
 
 use crate::app::App;

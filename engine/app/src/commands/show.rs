@@ -1,12 +1,12 @@
 use anyhow::Result;
-use sayonce_memory::checks::Judgement;
-use sayonce_memory::gate::printable;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::session::Session;
 use sayonce_memory::session::event::Happening;
 use sayonce_memory::store::Step;
-use sayonce_memory::text::{count, one_line, shorten};
 use sayonce_memory::time::Time;
+use sayonce_text::checks::Judgement;
+use sayonce_text::redact::printable;
+use sayonce_text::words::{count, one_line, shorten};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 use anyhow::{Result, bail};
-use sayonce_memory::gate::printable;
-use sayonce_memory::text::count;
+use sayonce_text::redact::printable;
+use sayonce_text::words::count;
 use serde_json::json;
 
 use crate::app::App;

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use sayonce_memory::id::Id;
-use sayonce_memory::text::{count, one_line};
+use sayonce_text::words::{count, one_line};
 use serde_json::json;
 
 use crate::app::App;

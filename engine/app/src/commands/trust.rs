@@ -1,6 +1,6 @@
 use anyhow::{Result, bail};
-use sayonce_memory::gate::printable;
-use sayonce_memory::text::{count, one_line};
+use sayonce_text::redact::printable;
+use sayonce_text::words::{count, one_line};
 use serde_json::{Value, json};
 
 use crate::app::App;

@@ -1,7 +1,7 @@
 //! Checks a setting's name and value.
 
 use anyhow::{Context, Result, bail};
-use sayonce_memory::text::shorten;
+use sayonce_text::words::shorten;
 use toml_edit::Value;
 
 use super::keys::{self, Key, Shape};
@@ -19,7 +19,7 @@ fn is_plain_url(text: &str) -> bool {
 
 fn is_variable_name(text: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_';
-    (1..=100).contains(&text.len()) && text.bytes().all(is_allowed) && sayonce_memory::gate::screen(text) == text
+    (1..=100).contains(&text.len()) && text.bytes().all(is_allowed) && sayonce_text::redact::screen(text) == text
 }
 
 pub fn parse_flag(text: &str) -> Option<bool> {

@@ -1,12 +1,12 @@
 //! Before and after a tool call.
 
-use sayonce_memory::action::{Action, Activity, Effects, Place};
 use sayonce_memory::context::{Call, Injection};
 use sayonce_memory::guard::Powers;
-use sayonce_memory::reading;
 use sayonce_memory::session::event::{Ending, Happening};
 use sayonce_memory::usage::Via;
 use sayonce_memory::workspace::FileState;
+use sayonce_text::calls::{Action, Activity, Effects, Place};
+use sayonce_text::output;
 use serde_json::Value;
 
 use super::dialect::{Answer, Client, Moment};
@@ -91,7 +91,7 @@ impl Hook<'_> {
                 let output = tools::output(response);
                 let call = self.payload.transcript().zip(self.payload.text(&["tool_use_id"])).filter(|_| is_command);
                 let code = call.and_then(|(rollout, id)| transcript::exit_code(self.app.host(), rollout, id));
-                let has_failed = code.map_or_else(|| reading::looks_failed(&output), |code| code != 0);
+                let has_failed = code.map_or_else(|| output::looks_failed(&output), |code| code != 0);
                 (output, has_failed)
             }
             _ if is_command => (tools::output(response), false),

@@ -3,8 +3,8 @@
 use sayonce_memory::context::{Audience, Start};
 use sayonce_memory::learn::Closing;
 use sayonce_memory::session::{self, Session};
-use sayonce_memory::text::one_line;
 use sayonce_memory::usage::Via;
+use sayonce_text::words::one_line;
 
 use super::Hook;
 use super::dialect::Answer;

@@ -1,6 +1,6 @@
 //! Reads each client's tool calls and their results, in terms common to all.
 
-use sayonce_memory::action::{Action, from_patch};
+use sayonce_text::calls::{Action, from_patch};
 use serde_json::Value;
 
 use super::payload::text_in;

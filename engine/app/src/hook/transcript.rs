@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use memchr::memmem;
-use sayonce_memory::action::{Action, Place};
 use sayonce_memory::log::for_each_line;
 use sayonce_memory::session::event::Happening;
 use sayonce_memory::time::Time;
+use sayonce_text::calls::{Action, Place};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -1,11 +1,11 @@
 //! The start and the end of a turn.
 
 use sayonce_memory::learn::{Closing, Heard};
-use sayonce_memory::reading;
 use sayonce_memory::session::event::Happening;
 use sayonce_memory::session::stops;
 use sayonce_memory::store::recall::MAX_QUERY_BYTES;
 use sayonce_memory::usage::Via;
+use sayonce_text::prompts;
 
 use super::Hook;
 use super::dialect::{Answer, Moment};
@@ -22,7 +22,7 @@ impl Hook<'_> {
         if self.payload.is_from_machine() {
             return Answer::default();
         }
-        let Some(typed) = reading::typed_text(prompt) else { return Answer::default() };
+        let Some(typed) = prompts::typed_text(prompt) else { return Answer::default() };
         let (store, capture) = (&self.app.store, self.app.config.capture());
         crate::team::notice_changes(self.app);
         self.attempt(stops::close_all(store));

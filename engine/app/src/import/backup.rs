@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use sayonce_memory::log::record::{FORMAT, Record, Type};
-use sayonce_memory::text::count;
+use sayonce_text::words::count;
 
 use super::fields::Fields;
 use super::json_rows::{JsonRows, MAX_FILE_BYTES};

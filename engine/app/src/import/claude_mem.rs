@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use sayonce_memory::content::{Content, Kind};
-use sayonce_memory::gate;
-use sayonce_memory::reading::{self, Setting, Sort, Utterance};
-use sayonce_memory::text::count;
+use sayonce_text::prompts::{self, Setting, Sort, Utterance};
+use sayonce_text::redact;
+use sayonce_text::words::count;
 
 use super::Run;
 use super::database::Database;
@@ -198,7 +198,7 @@ fn prompt(row: &mut Reading) -> Result<Option<Content>> {
     let prompt = row.fields.text(&["prompt_text"])?.unwrap_or_default();
     let is_after_work = row.fields.number(&["prompt_number"])?.is_some_and(|number| number > 1.0);
     let setting = if is_after_work { Setting::AfterWork } else { Setting::Opening };
-    let caught = reading::typed_text(&prompt).and_then(|it| Utterance::read(&gate::screen(&it)).correction(setting));
+    let caught = prompts::typed_text(&prompt).and_then(|it| Utterance::read(&redact::screen(&it)).correction(setting));
     Ok(caught.map(|caught| {
         let kind = match caught.sort {
             Sort::Contextual => Kind::Correction,

@@ -5,8 +5,8 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, bail};
-use sayonce_memory::text::shorten;
 use sayonce_memory::time::{Time, Zone};
+use sayonce_text::words::shorten;
 use serde_json::{Map, Value};
 
 use crate::config::parse_flag;

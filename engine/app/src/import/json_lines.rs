@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 use sayonce_memory::content::Content;
 use sayonce_memory::store::import::Row;
-use sayonce_memory::text::shorten;
 use sayonce_memory::time::{Time, Zone};
+use sayonce_text::words::shorten;
 use serde_json::Value;
 
 use super::Run;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use anyhow::Result;
-use sayonce_memory::action::Place;
 use sayonce_memory::content::{Content, Kind, Origin, Scope};
 use sayonce_memory::shelf::Pace;
 use sayonce_memory::store::import::{Arrival, Import, Row};
-use sayonce_memory::text::one_line;
 use sayonce_memory::time::Time;
+use sayonce_text::calls::Place;
+use sayonce_text::words::one_line;
 
 use super::sources::STANDARD_INPUT;
 use super::tally::Skip;
@@ -82,7 +82,7 @@ impl<'a> Run<'a> {
 
     /// Rows or sessions that are skipped for one reason get one line.
     pub fn skip_many(&mut self, number: usize, at: impl Display, reason: impl Display) {
-        let (at, reason) = (at.to_string(), one_line(&sayonce_memory::gate::screen(&reason.to_string())));
+        let (at, reason) = (at.to_string(), one_line(&sayonce_text::redact::screen(&reason.to_string())));
         self.console.remark(&format!("skipped {at}: {reason}"));
         self.tally.skipped += number;
         self.tally.skips.push(Skip { at, reason });

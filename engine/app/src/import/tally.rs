@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use sayonce_memory::Kind;
-use sayonce_memory::text::{count, one_line};
+use sayonce_text::words::{count, one_line};
 use serde::Serialize;
 
 #[derive(Default, Serialize)]

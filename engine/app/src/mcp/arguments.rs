@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail};
-use sayonce_memory::text::shorten;
+use sayonce_text::words::shorten;
 use serde_json::Value;
 
 use super::tools::{Shape, Tool};

@@ -16,7 +16,7 @@ use sayonce_memory::Scope;
 use sayonce_memory::context::block::inert;
 use sayonce_memory::shelf::Pace;
 use sayonce_memory::store::Graphs;
-use sayonce_memory::text::shorten;
+use sayonce_text::words::shorten;
 use serde_json::Value;
 
 use self::arguments::Arguments;

@@ -6,11 +6,11 @@ use anyhow::{Result, bail};
 use sayonce_memory::content::Kind;
 use sayonce_memory::context::block::inert;
 use sayonce_memory::context::line;
-use sayonce_memory::gate::printable;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::store::recall::{Filter, Search};
-use sayonce_memory::text::{count, shorten};
+use sayonce_text::redact::printable;
+use sayonce_text::words::{count, shorten};
 
 use super::arguments::Arguments;
 use super::size::{RESULT_BYTES, bounded};

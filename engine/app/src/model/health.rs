@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Error, Result};
 use sayonce_memory::meaning::Coverage;
-use sayonce_memory::text::count;
+use sayonce_text::words::count;
 
 use super::{Model, QUERY_WAIT_MS, vectors};
 use crate::app::App;

@@ -51,7 +51,7 @@ impl Choice {
                 None => bail!(
                     "{:?} is no model; give minilm, multilingual, none, a Hugging Face name such as \
                      intfloat/e5-small-v2, or a folder that exists. For a model on a server, add --url",
-                    sayonce_memory::text::shorten(typed, 100)
+                    sayonce_text::words::shorten(typed, 100)
                 ),
             },
         };

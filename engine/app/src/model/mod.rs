@@ -10,10 +10,10 @@ mod remote;
 pub mod vectors;
 
 use anyhow::{Error, Result, ensure};
-use sayonce_memory::gate;
 use sayonce_memory::id::Id;
 use sayonce_memory::meaning::Embedder;
 use sayonce_search::{Calibration, Purpose};
+use sayonce_text::redact;
 
 pub use self::card::{Card, Choice, NONE, Prefixes, discard_unused};
 use crate::cli::Console;
@@ -106,7 +106,7 @@ impl Embedder for Model {
             _ => (u32::MAX, QUERY_WAIT_MS),
         };
         // Memories passed the gate when they were written. A query is screened whole, since a cut could hide a secret.
-        let text = if self.endpoint.is_some() { gate::screen(text) } else { text.into() };
+        let text = if self.endpoint.is_some() { redact::screen(text) } else { text.into() };
         if text.trim().is_empty() || self.endpoint.is_some() && wait_ms == 0 {
             return None;
         }

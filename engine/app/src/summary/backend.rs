@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sayonce_memory::session::event::scrub;
 use sayonce_memory::summary::{INSTRUCTIONS, Summary};
-use sayonce_memory::text::one_line;
+use sayonce_text::words::one_line;
 use serde_json::{Value, json};
 
 use crate::app::App;

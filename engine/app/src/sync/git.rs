@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sayonce_memory::id::Id;
-use sayonce_memory::text::shorten;
 use sayonce_memory::time::HOUR;
+use sayonce_text::words::shorten;
 
 use super::remote::Remote;
 use crate::home::Home;

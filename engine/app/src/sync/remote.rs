@@ -3,9 +3,9 @@
 //! Invariant: its address may hold credentials, so only git is given it whole.
 
 use anyhow::{Context, Result, ensure};
-use sayonce_memory::gate;
-use sayonce_memory::text::one_line;
 use sayonce_memory::time::Time;
+use sayonce_text::redact;
+use sayonce_text::words::one_line;
 use serde::{Deserialize, Serialize};
 
 use crate::home::{self, Home};
@@ -71,7 +71,7 @@ impl Remote {
         let secrets = hidden.into_iter().flat_map(|it| it.split([':', '@', '/', '&', '=', '?', '#']));
         let secrets = secrets.filter(|secret| secret.len() >= MIN_SECRET_BYTES);
         let message = secrets.fold(message.replace(&self.0, &shown), |text, it| text.replace(it, "[redacted]"));
-        gate::screen(&one_line(&message)).into_owned()
+        redact::screen(&one_line(&message)).into_owned()
     }
 }
 

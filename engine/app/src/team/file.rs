@@ -5,10 +5,10 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sayonce_memory::content::Content;
-use sayonce_memory::gate::printable;
 use sayonce_memory::id::Id;
-use sayonce_memory::text::shorten;
 use sayonce_memory::time::{Time, Zone};
+use sayonce_text::redact::printable;
+use sayonce_text::words::shorten;
 use serde_json::{Map, Value};
 
 use crate::config::parse_flag;

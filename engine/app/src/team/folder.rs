@@ -5,7 +5,7 @@
 use anyhow::{Result, bail, ensure};
 use sayonce_memory::id::Id;
 use sayonce_memory::store::shared::Offer;
-use sayonce_memory::text::one_line;
+use sayonce_text::words::one_line;
 use serde::Serialize;
 
 use super::file;

@@ -11,8 +11,8 @@ use anyhow::Result;
 use sayonce_memory::id::Id;
 use sayonce_memory::memory::Memory;
 use sayonce_memory::store::shared::Standing;
-use sayonce_memory::text::count;
 use sayonce_memory::time::Zone;
+use sayonce_text::words::count;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -8,9 +8,9 @@ use sayonce_memory::id::Id;
 use sayonce_memory::session::Session;
 use sayonce_memory::session::event::{Event, Happening};
 use sayonce_memory::store::Store;
-use sayonce_memory::text::shorten;
 use sayonce_memory::time::Time;
 use sayonce_memory::usage::{Showing, Via};
+use sayonce_text::words::shorten;
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 //!
 //! Invariant: each memory takes exactly one line, and stored text can neither close the block nor open another.
 
-use crate::text::one_line;
+use sayonce_text::words::one_line;
 
 const OPEN: &str = "<sayonce-memory>";
 const CLOSE: &str = "</sayonce-memory>";

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use sayonce_text::calls::Effects;
+use sayonce_text::checks::{Deed, Occasion};
+
 use super::{Audience, Composer, Injection, Offer, rank};
-use crate::action::Effects;
-use crate::checks::{Deed, Occasion};
 use crate::content::Kind;
 use crate::error::Result;
 use crate::id::Id;

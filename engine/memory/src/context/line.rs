@@ -2,11 +2,12 @@
 //!
 //! Invariant: an instruction is never cut within a sentence, since half of one can say the opposite.
 
+use sayonce_text::words::shorten;
+
 use super::block::inert;
 use crate::content::{Content, Kind};
 use crate::memory::Memory;
 use crate::store::recall::Caveats;
-use crate::text::shorten;
 use crate::tier::{Tier, Voice};
 use crate::time::Zone;
 

@@ -10,6 +10,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
 
+use sayonce_text::claims;
+
 use self::block::Block;
 pub use self::call::Call;
 pub use self::start::Start;
@@ -17,7 +19,6 @@ use crate::content::Kind;
 use crate::error::Result;
 use crate::id::Id;
 use crate::memory::Memory;
-use crate::reading;
 use crate::store::Store;
 use crate::store::recall::{Caveats, Found};
 use crate::tier::{Tier, Voice};
@@ -131,7 +132,7 @@ struct Composer<'a> {
 
 /// Whether two answers of agents are so alike that one line will do. What the user wrote is never left out for that.
 fn speaks_for(shown: &Memory, other: &Memory) -> bool {
-    shown.voice() == Voice::Relayed && other.voice() == Voice::Relayed && reading::is_akin(&shown.text, &other.text)
+    shown.voice() == Voice::Relayed && other.voice() == Voice::Relayed && claims::is_akin(&shown.text, &other.text)
 }
 
 fn line_for(

@@ -1,12 +1,12 @@
 //! What a prompt brings up.
 
 use sayonce_search::Purpose;
+use sayonce_text::checks::Deed;
+use sayonce_text::{output, prompts};
 
 use super::{Audience, Composer, Injection, Offer};
-use crate::checks::Deed;
 use crate::content::Kind;
 use crate::error::Result;
-use crate::reading;
 use crate::store::Store;
 use crate::store::recall::{Found, Search};
 
@@ -25,7 +25,7 @@ fn offer(mut found: Found, prompt: &str) -> Offer {
     }
     // A fix's occasion is its error, not the words of its command.
     if memory.kind == Kind::Fix && memory.is_only_learned() {
-        let pasted = reading::error_signature(prompt).map(|it| it.key);
+        let pasted = output::error_signature(prompt).map(|it| it.key);
         if pasted != memory.signature {
             found.evidence = 0.0;
         }
@@ -37,7 +37,7 @@ fn offer(mut found: Found, prompt: &str) -> Offer {
 impl Store {
     /// The memories that bear on what the user typed, or on the commit or the like that it asks for. Chatter gets none.
     pub fn context_for_prompt(&self, typed: &str, audience: &Audience) -> Result<Injection> {
-        if reading::is_chatter(typed) {
+        if prompts::is_chatter(typed) {
             return Ok(Injection::default());
         }
         let limit = audience.budget.prompt_memories + SPARE_CANDIDATES;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use sayonce_text::words::count;
+
 use super::{Audience, Composer, Considered, Injection, Omission, POINTER_BYTES, RELAYED, line, rank, speaks_for};
 use crate::content::Kind;
 use crate::error::Result;
@@ -10,7 +12,6 @@ use crate::memory::Memory;
 use crate::shelf::keys::Key;
 use crate::store::Store;
 use crate::store::recall::Caveats;
-use crate::text::count;
 use crate::tier::{Precedence, Voice};
 use crate::workspace;
 

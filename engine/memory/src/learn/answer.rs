@@ -3,12 +3,13 @@
 //! Invariant: an answer stays the agent's wording. It may take the place of words that were only overheard, and it
 //! never changes what the user wrote or confirmed.
 
+use sayonce_text::claims::{self, Likeness};
+
 use super::notice::{News, tell_later};
 use crate::content::{Content, Guard, Kind, Origin, Scope};
 use crate::error::Result;
 use crate::id::Id;
 use crate::memory::Memory;
-use crate::reading::{self, Likeness};
 use crate::session::Session;
 use crate::session::ask::{Cause, OpenAsk};
 use crate::session::event::Happening;
@@ -27,7 +28,7 @@ fn may_replace(store: &Store, answer: &Content, caught: &Memory) -> bool {
     if caught.tier() == Tier::Candidate {
         return true;
     }
-    reading::is_faithful(&answer.text, &caught.text) && store.check_may_weaken(caught, Writer::Agent).is_ok()
+    claims::is_faithful(&answer.text, &caught.text) && store.check_may_weaken(caught, Writer::Agent).is_ok()
 }
 
 /// Keeps what the caught words had achieved.

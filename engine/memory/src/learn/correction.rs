@@ -1,14 +1,16 @@
 //! Keeps the user's words when they correct the agent, and notices when they have had to say them before.
 
+use sayonce_text::claims::{self, Likeness};
+use sayonce_text::prompts::{self, Caught, Setting, Sort, Utterance};
+use sayonce_text::words::{one_line, shorten};
+
 use crate::content::{Content, Kind, Origin, Scope};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::memory::Memory;
-use crate::reading::{self, Caught, Likeness, Setting, Sort, Utterance};
 use crate::session::event::Happening;
 use crate::shelf::keys::Key;
 use crate::store::Store;
-use crate::text::{one_line, shorten};
 use crate::tier::{Tier, Voice};
 use crate::time::Time;
 
@@ -64,7 +66,7 @@ impl Said {
 
     pub(super) fn keep(self, store: &Store, session: &Id) -> Result<Option<Catch>> {
         let content = Content { source_id: Some(session.to_string()), ..self.0 };
-        if reading::is_chatter(&content.text) {
+        if prompts::is_chatter(&content.text) {
             return Ok(None);
         }
         let known = match store.newest(&Key::Same(&content), 1)?.pop() {
@@ -83,7 +85,7 @@ impl Said {
         if let Some(known) = known.filter(stands_for_it) {
             return count_again(store, known, &content);
         }
-        let id = Id::derived(&["caught", session.as_str(), &reading::canonical(&content.text)]);
+        let id = Id::derived(&["caught", session.as_str(), &claims::canonical(&content.text)]);
         if store.has_known(&id)? {
             return Ok(None);
         }

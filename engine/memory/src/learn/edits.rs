@@ -2,7 +2,7 @@
 //!
 //! Invariant: scratch files, build output and what a program prints are no part of the project's story.
 
-use crate::action::{Action, Change, Effects, listed};
+use sayonce_text::calls::{Action, Change, Effects, listed};
 
 /// At the root these hold output, while deeper down they may be source: `src/build`.
 const OUTPUT_AT_ROOT: &str = "build out target tmp temp coverage logs venv";

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use sayonce_text::calls::{Action, Activity, Effects, listed as is_listed};
+use sayonce_text::prompts::{self, Utterance};
+use sayonce_text::words::{one_line, overlap, shorten};
 use serde::{Deserialize, Serialize};
 
 use super::edits;
-use crate::action::{Action, Activity, Effects, listed as is_listed};
 use crate::content::{Content, Kind, Origin};
 use crate::id::Id;
-use crate::reading::{self, Utterance};
 use crate::session::event::Step;
-use crate::text::{one_line, overlap, shorten};
 use crate::time::Time;
 
 const MAX_FILES: usize = 40;
@@ -76,7 +76,7 @@ fn sentences(text: &str) -> Vec<String> {
     let parts = lines.flat_map(|line| line.split_inclusive(". ")).flat_map(|part| part.split_inclusive('。'));
     // One that ends in a colon only announces what follows, or a code block that is gone.
     let is_filler =
-        |it: &str| it.ends_with(['?', '？', ':', '：']) || it.starts_with("Let me ") || reading::is_chatter(it);
+        |it: &str| it.ends_with(['?', '？', ':', '：']) || it.starts_with("Let me ") || prompts::is_chatter(it);
     let sentences = parts.map(|part| one_line(&part.replace("**", "")));
     // An item of a list has no stop of its own.
     let closed = |it: String| if it.ends_with(['.', '!', '。', '！']) { it } else { it + "." };
@@ -110,7 +110,7 @@ fn summary(reply: &str, known: &[String], max_bytes: usize) -> String {
 
 fn headline(request: &str) -> String {
     let first_line = || request.lines().find(|line| !line.trim().is_empty()).unwrap_or("");
-    let line = reading::document_title(request).map_or_else(first_line, |title| title.trim_start_matches("Plan: "));
+    let line = prompts::document_title(request).map_or_else(first_line, |title| title.trim_start_matches("Plan: "));
     shorten(one_line(line).trim_end_matches(['.', ':']), TITLE_BYTES).into_owned()
 }
 
@@ -252,7 +252,7 @@ impl Work {
     /// What was done, from the surest source that tells it. A request does only if it names the work by itself.
     fn title(&self) -> Option<String> {
         let requests = || self.exchanges.iter().map(|(request, _)| request);
-        let plan = || requests().find(|request| reading::document_title(request).is_some()).map(|it| headline(it));
+        let plan = || requests().find(|request| prompts::document_title(request).is_some()).map(|it| headline(it));
         let deed = || self.exchanges.iter().find_map(|(_, reply)| deed_in(reply));
         let task = || requests().find_map(|it| Utterance::read(it).new_work().filter(|it| it.len() <= TITLE_BYTES));
         let title = self.whole.commit.clone().or_else(plan).or_else(deed).or_else(|| task().map(headline));
@@ -275,7 +275,7 @@ impl Work {
         if parts.is_empty() && files.is_empty() {
             parts.extend(deeds.next());
         } else if parts.is_empty() {
-            parts.push(format!("Changed {}.", crate::text::count(files.len(), "file", "files")));
+            parts.push(format!("Changed {}.", sayonce_text::words::count(files.len(), "file", "files")));
         }
         let definitions = files.iter().filter(|(_, symbols)| !symbols.is_empty()).take(MAX_FACTS / 2);
         let mut facts: Vec<_> = definitions.map(|(file, symbols)| format!("{file} has {}.", listed(symbols))).collect();
@@ -288,7 +288,7 @@ impl Work {
             facts.push("The turn had not ended, so the work may be unfinished.".to_owned());
         }
         let asked = self.exchanges.iter().map(|(request, _)| headline(request)).filter(|it| Some(it) != title.as_ref());
-        let mut asked: Vec<_> = asked.filter(|it| !reading::is_chatter(it)).map(|it| format!("\"{it}\"")).collect();
+        let mut asked: Vec<_> = asked.filter(|it| !prompts::is_chatter(it)).map(|it| format!("\"{it}\"")).collect();
         asked.dedup();
         if !asked.is_empty() {
             let opening = if asked.len() == 1 { "The request was" } else { "The requests were" };

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use sayonce_text::calls::{Action, Activity, Change, Effects, Run, family, listed};
+use sayonce_text::words::{one_line, shorten};
 use serde::{Deserialize, Serialize};
 
 use super::edits;
 use super::reach::Reach;
-use crate::action::{Action, Activity, Change, Effects, Run, family, listed};
 use crate::content::{Content, Kind, Origin};
 use crate::id::Id;
 use crate::session::event::{Failure, Step};
-use crate::text::{one_line, shorten};
 use crate::time::Time;
 
 const MAX_FAILING: usize = 8;

@@ -1,11 +1,13 @@
 //! Notices, as it happens, what may be worth keeping: in a prompt, in a rejection, and in the cure of a failure.
 
+use sayonce_text::prompts::{Setting, Utterance};
+use sayonce_text::redact;
+use sayonce_text::words::one_line;
+
 use super::correction::{Catch, Said, without_quoted_memories};
 use super::notice::notice;
 use crate::content::Origin;
 use crate::error::Result;
-use crate::gate;
-use crate::reading::{Setting, Utterance};
 use crate::session::Session;
 use crate::session::ask::{Ask, Cause};
 use crate::session::event::Happening;
@@ -13,7 +15,6 @@ use crate::session::recurrence::Recurrences;
 use crate::shelf::keys::Key;
 use crate::storage::Durability;
 use crate::store::{Store, Writer};
-use crate::text::one_line;
 
 /// A request that keeps coming and that no agent has saved is a routine task. After this many sessions it is asked
 /// about ever more rarely.
@@ -64,7 +65,7 @@ impl Session<'_> {
     /// Listens to what the user has just typed, and returns their own words in it. Call it before those are journalled.
     pub fn hear(&self, typed: &str) -> Result<(String, Heard)> {
         let mut recurrences = Recurrences::read(self.store, &self.key)?;
-        let own = own_words(self.store, &mut recurrences, &gate::screen(typed))?;
+        let own = own_words(self.store, &mut recurrences, &redact::screen(typed))?;
         let unquoted = without_quoted_memories(&own);
         let words = Utterance::read(&unquoted);
         let earlier_sessions = recurrences.meet_requests(words.requests());

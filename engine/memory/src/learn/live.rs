@@ -152,8 +152,9 @@ mod tests {
     use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::rc::Rc;
 
+    use sayonce_text::calls::{Action, Effects, Place};
+
     use super::*;
-    use crate::action::{Action, Effects, Place};
     use crate::session::event::Ending;
     use crate::shelf::Pace;
     use crate::shelf::keys::Key;

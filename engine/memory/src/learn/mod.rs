@@ -17,6 +17,7 @@ mod verdicts;
 
 use std::collections::BTreeMap;
 
+use sayonce_text::prompts::{self, Setting, Utterance};
 use serde::{Deserialize, Serialize};
 
 use self::correction::{Said, without_quoted_memories};
@@ -31,7 +32,6 @@ use crate::content::{Content, Kind, Origin};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::memory::Memory;
-use crate::reading::{self, Setting, Utterance};
 use crate::session::event::{Event, Happening};
 use crate::shelf::keys::Key;
 use crate::store::Store;
@@ -165,7 +165,7 @@ impl Learner {
         let said = caught.as_ref().map(|caught| Said::prompt(caught, self.task.as_deref(), at));
         let new_work = caught.and_then(|caught| caught.request);
         let stands_alone = new_work.is_some();
-        if stands_alone || (said.is_none() && !reading::is_chatter(text)) {
+        if stands_alone || (said.is_none() && !prompts::is_chatter(text)) {
             self.task = Some(new_work.unwrap_or_else(|| text.to_owned()));
         }
         let request = self.task.clone().or_else(|| said.as_ref().map(|_| text.to_owned())).unwrap_or_default();

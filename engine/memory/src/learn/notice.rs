@@ -1,5 +1,7 @@
 //! Tells the user, in one line, of each thing that will reach later sessions and that they did not store themselves.
 
+use sayonce_text::words::{one_line, shorten};
+
 use crate::content::Guard;
 use crate::error::Result;
 use crate::id::Id;
@@ -8,7 +10,6 @@ use crate::named;
 use crate::session::Session;
 use crate::session::marks::Marks;
 use crate::store::Store;
-use crate::text::{one_line, shorten};
 use crate::tier::{Tier, Voice};
 use crate::time::HOUR;
 

@@ -2,9 +2,8 @@
 //!
 //! Invariant: a run of some tests says nothing of the others.
 
+use sayonce_text::calls::{Activity, Effects, listed};
 use serde::{Deserialize, Serialize};
-
-use crate::action::{Activity, Effects, listed};
 
 const NARROWING_FLAGS: &str = "-k -t -p -F -run --package --filter --grep --test --testNamePattern --testPathPattern \
     --tests --lib --deselect --ignore --skip --exclude";

@@ -5,11 +5,12 @@
 
 use std::collections::BTreeSet;
 
+use sayonce_text::prompts::Utterance;
+
 use super::hearing::own_words;
 use super::{Capture, Learned, Learner};
 use crate::content::Scope;
 use crate::error::Result;
-use crate::reading::Utterance;
 use crate::session::event::{Event, Happening, Step};
 use crate::session::recurrence::Recurrences;
 use crate::shelf::keys::Key;

@@ -1,8 +1,8 @@
 //! Gives each showing in a session its verdict.
 
+use sayonce_text::calls::Action;
 use serde::{Deserialize, Serialize};
 
-use crate::action::Action;
 use crate::content::Scope;
 use crate::error::Result;
 use crate::id::Id;

@@ -4,11 +4,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sayonce_text::claims::canonical;
+
 use super::record::{Header, Record, Seal, Type};
 use crate::content::Content;
 use crate::id::Id;
 use crate::memory::summary_record;
-use crate::reading::canonical;
 
 #[derive(Default)]
 pub struct Vetted {

@@ -2,17 +2,17 @@
 //!
 //! Invariant: an ask's block holds no stored text, and takes at most 300 bytes.
 
+use sayonce_text::calls::listed;
+use sayonce_text::words::overlap;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::event::Happening;
 use super::marks::Marks;
-use crate::action::listed;
 use crate::error::Result;
 use crate::id::Id;
 use crate::storage::Durability;
 use crate::store::Store;
-use crate::text::overlap;
 use crate::time::HOUR;
 
 /// A long turn may answer at its end.

@@ -2,15 +2,15 @@
 //!
 //! Invariant: text enters an event only through `scrub`, so a journal holds no secret and nothing large.
 
+use sayonce_text::calls::{Action, Activity, Effects, Place};
+use sayonce_text::words::{lines_beyond, shorten};
+use sayonce_text::{output, prompts, redact, source};
 use serde::{Deserialize, Serialize};
 
 use super::ask::Ask;
-use crate::action::{Action, Activity, Effects, Place};
 use crate::id::Id;
-use crate::text::{lines_beyond, shorten};
 use crate::time::Time;
 use crate::usage::Via;
-use crate::{gate, reading};
 
 const PROMPT_BYTES: usize = 2000;
 const REPLY_BYTES: usize = 4000;
@@ -113,7 +113,7 @@ pub enum Ending {
 /// Screens more than is kept, so that no secret is cut in half and missed.
 pub fn scrub(text: &str, max_bytes: usize) -> String {
     let generous = &text[..text.floor_char_boundary(max_bytes + 8 * 1024)];
-    shorten(gate::screen(generous).trim(), max_bytes).into_owned()
+    shorten(redact::screen(generous).trim(), max_bytes).into_owned()
 }
 
 fn ends_of(output: &str) -> String {
@@ -136,7 +136,7 @@ fn journalled_edit(path: &str, added: &str, removed: &str) -> Action {
 
 impl Failure {
     fn of(output: &str) -> Self {
-        let signature = reading::error_signature(&gate::screen(&ends_of(output)));
+        let signature = output::error_signature(&redact::screen(&ends_of(output)));
         signature.map_or_else(Self::default, |it| Self { line: it.line, signature: it.key })
     }
 }
@@ -151,7 +151,7 @@ impl Ending {
         // `pytest | grep FAILED` fails when the tests pass.
         let is_run = || matches!(effects.activity(), Activity::Test | Activity::Build);
         let goes_by_output = effects.hides_exit_code() && (!has_failed || is_run());
-        match if goes_by_output { reading::tells_of_passing(&ends_of(output)) } else { Some(!has_failed) } {
+        match if goes_by_output { output::tells_of_passing(&ends_of(output)) } else { Some(!has_failed) } {
             Some(true) => Self::Passed,
             Some(false) => Self::Failed(Failure::of(output)),
             None => Self::Untold,
@@ -165,8 +165,8 @@ impl Happening {
     }
 
     pub fn reply(text: &str) -> Self {
-        let own_words = reading::typed_text(text).unwrap_or_default();
-        Self::Reply { text: scrub(&own_words, REPLY_BYTES), asks: reading::ends_in_question(&own_words) }
+        let own_words = prompts::typed_text(text).unwrap_or_default();
+        Self::Reply { text: scrub(&own_words, REPLY_BYTES), asks: prompts::ends_in_question(&own_words) }
     }
 
     /// `call` says in a few words what was rejected.
@@ -188,7 +188,7 @@ impl Happening {
             Action::Shell { command } => Action::Shell { command: scrub(command, COMMAND_BYTES) },
             Action::Delete { path } => Action::Delete { path: relative(path) },
             Action::Edit { path, added, removed } => {
-                symbols = reading::defined_symbols(&scrub(added, OUTPUT_END_BYTES));
+                symbols = source::defined_symbols(&scrub(added, OUTPUT_END_BYTES));
                 symbols.truncate(MAX_SYMBOLS);
                 journalled_edit(&place.relative(path), added, removed)
             }

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use sayonce_search::Document;
+use sayonce_text::checks::{Deed, Occasion};
+use sayonce_text::claims;
 
-use crate::checks::{Deed, Occasion};
 use crate::content::{Content, Kind, Origin, Scope};
 use crate::id::Id;
 use crate::log::fold::fold;
@@ -12,7 +13,7 @@ use crate::log::record::{self, Record, Subject};
 use crate::meaning::Label;
 use crate::memory::Memory;
 use crate::tier::{Precedence, Tier};
-use crate::{reading, usage};
+use crate::usage;
 
 /// Goes into segment names. Raise it when keys change, or the checks that rules imply.
 pub const VERSION: u32 = 4;
@@ -89,10 +90,10 @@ impl Key<'_> {
 }
 
 fn sameness(content: &Content) -> String {
-    let mut key = format!("same:{}", reading::canonical(&content.text));
+    let mut key = format!("same:{}", claims::canonical(&content.text));
     // The same words about another task, file or path are another memory.
     if let Some(verdict) = content.verdict {
-        let fields = [&content.task, &content.draft].map(|field| reading::canonical(field.as_deref().unwrap_or("")));
+        let fields = [&content.task, &content.draft].map(|field| claims::canonical(field.as_deref().unwrap_or("")));
         key += &format!("\0{verdict}\0{}", fields.join("\0"));
     }
     let files = content.files.iter().filter(|_| content.kind == Kind::File);

@@ -1,5 +1,7 @@
 //! Edits, retires and restores memories.
 
+use sayonce_text::claims;
+
 use super::Store;
 use crate::content::{Content, Guard, Origin, Proposal, Scope};
 use crate::error::{Error, Result};
@@ -7,7 +9,6 @@ use crate::id::Id;
 use crate::log::fold::Forgetting;
 use crate::log::record::{Header, Record, Type};
 use crate::memory::{Memory, Retirement};
-use crate::reading;
 use crate::session::stops;
 use crate::tier::Voice;
 
@@ -45,7 +46,7 @@ fn attribute(edited: &mut Content, before: &Content, writer: Writer) {
             edited.quote = Some(before.text.clone());
         }
         // The user's words are no evidence for another point.
-        if !reading::is_faithful(&edited.text, &before.text) {
+        if !claims::is_faithful(&edited.text, &before.text) {
             edited.quote = None;
             edited.repeats = 0;
         }
@@ -99,7 +100,7 @@ impl Store {
         change(&mut content);
         let mut content = self.admit(content)?;
         if content.paths != memory.paths {
-            crate::checks::check_paths(&content.paths)?;
+            content.check_paths()?;
         }
         if (Content { pinned: memory.pinned, ..content.clone() }) != memory.content {
             self.check_may_weaken(&memory, writer)?;

@@ -6,12 +6,13 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
+use sayonce_text::claims;
+
 use super::Store;
 use crate::content::{Content, Scope, Verdict};
 use crate::error::Result;
 use crate::id::Id;
 use crate::log::record::{Header, Record, Subject, Type};
-use crate::reading;
 use crate::shelf::keys::Key;
 use crate::shelf::{Effort, MAX_PACK_BYTES};
 
@@ -43,7 +44,7 @@ pub struct Import<'a> {
 /// Leaves out the time, which some sources lack, and whatever a later release may read differently.
 fn derived_id(content: &Content) -> Id {
     let fields = [&content.source_id, &content.task, &content.draft, &content.title, &content.episode];
-    let text = reading::canonical(&content.text);
+    let text = claims::canonical(&content.text);
     let mut parts = vec!["import", &text];
     parts.extend(fields.map(|field| field.as_deref().unwrap_or("")));
     parts.extend(content.files.iter().chain(&content.paths).map(String::as_str));
@@ -74,7 +75,7 @@ impl<'a> Import<'a> {
     pub fn add(&mut self, row: Row) -> Result<Arrival> {
         let (store, scope) = (self.store, row.scope);
         let content = store.admit(row.content)?;
-        crate::checks::check_paths(&content.paths)?;
+        content.check_paths()?;
         let (id, records) = (derived_id(&content), self.records.entry(scope).or_default());
         let is_known = |id: &Id| store.records(scope, &Subject::Memory(id.clone())).map(|found| !found.is_empty());
         if self.added.contains(&id) || is_known(&id)? {

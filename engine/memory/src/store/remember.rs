@@ -1,7 +1,8 @@
 //! Adds a memory, unless the store already says the same.
 
+use sayonce_text::checks::Check;
+
 use super::{Store, Writer};
-use crate::checks::Check;
 use crate::content::{Content, Kind, Origin, Scope};
 use crate::error::{Error, Result};
 use crate::id::Id;
@@ -109,7 +110,7 @@ impl Store {
     pub(crate) fn remember_as(&self, id: Id, content: Content, scope: Scope) -> Result<Written> {
         let had_private = content.text.to_ascii_lowercase().contains("<private>");
         let mut content = self.admit(content)?;
-        crate::checks::check_paths(&content.paths)?;
+        content.check_paths()?;
         self.anchor(&mut content, scope);
         let writer = Writer::of(content.origin);
         let mut replaced = content.replaces.as_ref().map(|id| self.get(id.as_str())).transpose()?;

@@ -3,12 +3,13 @@
 //! Invariant: a memory names its rivals as they read when it was last said. Either may have been said or worded again
 //! since, so a name counts only while `still_contradicts` holds.
 
+use sayonce_text::claims::{self, Likeness};
+
 use super::Store;
 use super::recall::Search;
 use crate::content::{Content, Kind, Origin};
 use crate::error::Result;
 use crate::memory::Memory;
-use crate::reading::{self, Likeness};
 use crate::shelf::keys::Key;
 
 /// Longer texts say several things, so one differing detail does not outdate them.
@@ -26,7 +27,7 @@ fn is_claim(content: &Content) -> bool {
 fn still_contradicts(memory: &Memory, rival: &Memory) -> bool {
     // Confirming a memory clears the names in it.
     let has_answered = rival.contradicts.contains(&memory.id) || (rival.confirmed && rival.scope == memory.scope);
-    rival.time <= memory.time || (!has_answered && reading::contradicts(&memory.text, &rival.text))
+    rival.time <= memory.time || (!has_answered && claims::contradicts(&memory.text, &rival.text))
 }
 
 impl Store {
@@ -39,7 +40,7 @@ impl Store {
         let older = similar.into_iter().map(|found| found.memory);
         // What a replay finds may be older than what the store says.
         let older = older.filter(|it| content.origin != Origin::Observed || self.order(it.time, content.time).is_le());
-        Ok(older.filter(|it| is_claim(it) && reading::contradicts(&content.text, &it.text)).collect())
+        Ok(older.filter(|it| is_claim(it) && claims::contradicts(&content.text, &it.text)).collect())
     }
 
     /// The live memories that already make the point of `content`, and how that stands to each. Advice comes first.
@@ -47,7 +48,7 @@ impl Store {
         let mut alike = Vec::new();
         for found in self.ranked(&Search { kinds: CLAIMS, ..Search::alike(&content.text, 8) })? {
             let known = found.memory;
-            let likeness = reading::likeness(&content.text, &known.text);
+            let likeness = claims::likeness(&content.text, &known.text);
             let is_comparable = known.verdict.is_none() && known.paths == content.paths;
             if likeness != Likeness::Different && is_comparable && !known.is_expired(self.now()) {
                 alike.push((known, likeness));

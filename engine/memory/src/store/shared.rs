@@ -76,7 +76,7 @@ impl Store {
     /// Screens what the file with this id says, and finds out what the user has made of it.
     pub fn offer(&self, file: &Id, content: Content) -> Result<Offer> {
         let content = Content { origin: Origin::Team, ..self.admit(content)? };
-        crate::checks::check_paths(&content.paths)?;
+        content.check_paths()?;
         let undated = Content { time: Default::default(), ..content.clone() };
         let version = Id::derived(&[file.as_str(), &serde_json::to_string(&undated).unwrap_or_default()]);
         let records_of = |scope, id: &Id| self.records(scope, &Subject::Memory(id.clone()));

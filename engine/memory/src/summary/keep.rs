@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use sayonce_text::claims;
+use sayonce_text::words::overlap;
+
 use super::{Story, Summary};
 use crate::content::{Content, Guard, Kind, Origin, Scope};
 use crate::error::Result;
 use crate::id::Id;
 use crate::memory::Memory;
-use crate::reading;
 use crate::session::event::Happening;
 use crate::shelf::keys::Key;
 use crate::store::Store;
 use crate::store::recall::Search;
-use crate::text::overlap;
 
 /// A shorter quotation is found in a prompt by chance.
 const MIN_QUOTE_BYTES: usize = 8;
@@ -64,7 +65,7 @@ impl Story {
         let shown: Vec<_> =
             self.shown().into_iter().filter_map(|id| store.find(id).transpose()).collect::<Result<_>>()?;
         for content in decisions.chain(preferences) {
-            let id = Id::derived(&["summary", &reading::canonical(&content.text)]);
+            let id = Id::derived(&["summary", &claims::canonical(&content.text)]);
             if !store.has_known(&id)? && !is_said(store, &content, &shown)? {
                 kept.notes.push(store.remember_as(id, content, Scope::Project)?.memory.id);
             }
@@ -80,8 +81,8 @@ impl Story {
     }
 
     fn was_typed(&self, quote: &str) -> bool {
-        let quote = reading::canonical(quote);
-        quote.len() >= MIN_QUOTE_BYTES && self.typed().any(|typed| reading::canonical(typed).contains(&quote))
+        let quote = claims::canonical(quote);
+        quote.len() >= MIN_QUOTE_BYTES && self.typed().any(|typed| claims::canonical(typed).contains(&quote))
     }
 
     fn written_files(&self) -> BTreeSet<String> {
@@ -99,7 +100,7 @@ fn is_said(store: &Store, content: &Content, shown: &[Memory]) -> Result<bool> {
     let is_echo = |other: &Memory| {
         let (share, shared) = overlap(&content.text, &other.text);
         let is_story = matches!(other.kind, Kind::Episode | Kind::File);
-        !is_story && share >= ECHO_SHARE && shared >= 2 && !reading::contradicts(&content.text, &other.text)
+        !is_story && share >= ECHO_SHARE && shared >= 2 && !claims::contradicts(&content.text, &other.text)
     };
     Ok(store.count(&Key::Same(content))? > 0 || alike.iter().chain(shown).any(is_echo))
 }

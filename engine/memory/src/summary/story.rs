@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use sayonce_text::calls::Action;
 use serde_json::{Value, json};
 
-use crate::action::Action;
 use crate::id::Id;
 use crate::learn::Learner;
 use crate::session::event::{Event, Happening, Step, scrub};

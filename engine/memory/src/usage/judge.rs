@@ -5,14 +5,14 @@
 use std::collections::BTreeSet;
 
 use sayonce_search::terms;
+use sayonce_text::calls::{Action, Effects};
+use sayonce_text::checks::Judgement;
+use sayonce_text::claims::wanted_and_unwanted;
+use sayonce_text::words::{one_line, shorten};
 
 use super::{Outcome, Via};
-use crate::action::{Action, Effects};
-use crate::checks::Judgement;
 use crate::content::Kind;
 use crate::memory::Memory;
-use crate::reading::wanted_and_unwanted;
-use crate::text::{one_line, shorten};
 
 const EVIDENCE_BYTES: usize = 160;
 

@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use sayonce_memory::content::{Content, Kind};
-use sayonce_memory::gate::printable;
-use sayonce_memory::reading::{Setting, Sort, Utterance};
 use sayonce_memory::store::import::Row;
 use sayonce_memory::time::{Time, Zone};
+use sayonce_text::prompts::{Setting, Sort, Utterance};
+use sayonce_text::redact::printable;
 
 use self::pieces::Piece;
 use self::places::Role;

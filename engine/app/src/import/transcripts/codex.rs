@@ -2,7 +2,7 @@
 //!
 //! Invariant: only events are read. The model's own items mix in machine text, and hide calls inside scripts.
 
-use sayonce_memory::action::{Action, from_patch};
+use sayonce_text::calls::{Action, from_patch};
 use serde_json::Value;
 
 use super::moment::{Moment, What, text_at, time_of, words};

@@ -17,8 +17,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use sayonce_memory::text::count;
 use sayonce_memory::time::Time;
+use sayonce_text::words::count;
 use serde_json::Value;
 
 use self::moment::Moment;

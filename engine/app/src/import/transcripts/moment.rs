@@ -1,11 +1,11 @@
 //! What a transcript tells, in terms common to all clients, and what a hook would have made of it.
 
-use sayonce_memory::action::{Action, Effects, Place};
 use sayonce_memory::id::Id;
-use sayonce_memory::reading;
 use sayonce_memory::session::event::{Ending, Happening};
 use sayonce_memory::store::recall::MAX_QUERY_BYTES;
 use sayonce_memory::time::Time;
+use sayonce_text::calls::{Action, Effects, Place};
+use sayonce_text::prompts;
 use serde_json::Value;
 
 use crate::hook::transcript::describe;
@@ -69,7 +69,7 @@ impl Moment {
     pub fn happenings(&self, place: &Place) -> Vec<Happening> {
         match &self.what {
             What::Prompt { text, .. } if text.len() <= MAX_QUERY_BYTES => {
-                Vec::from_iter(reading::typed_text(text).map(|typed| Happening::prompt(&typed)))
+                Vec::from_iter(prompts::typed_text(text).map(|typed| Happening::prompt(&typed)))
             }
             What::Feedback { text, tool, input, .. } => vec![Happening::feedback(text, &describe(tool, input, place))],
             What::Call { actions, folder, output, has_failed } => {

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use anyhow::Result;
-use sayonce_memory::action::Place;
 use sayonce_memory::id::Id;
 use sayonce_memory::learn::{Learner, Replay};
 use sayonce_memory::session::Session;
 use sayonce_memory::session::event::{Event, Happening};
 use sayonce_memory::shelf::{Effort, Pace};
 use sayonce_memory::store::Store;
-use sayonce_memory::text::count;
 use sayonce_memory::time::Time;
+use sayonce_text::calls::Place;
+use sayonce_text::words::count;
 
 use super::ledger::Ledger;
 use super::moment::{Moment, What};

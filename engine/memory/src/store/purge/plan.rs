@@ -4,6 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sayonce_text::words::Topic;
+
 use super::scratch::Scratch;
 use super::wordings::{Wordings, words_in};
 use crate::content::{Content, Kind, Scope};
@@ -12,7 +14,6 @@ use crate::id::Id;
 use crate::log::fold::fold;
 use crate::log::record::{Record, Subject, Type};
 use crate::memory::Memory;
-use crate::reading::Topic;
 use crate::store::Store;
 use crate::time::HOUR;
 use crate::usage::Showing;
@@ -150,7 +151,8 @@ impl Store {
 fn quoting_showings(mut records: Vec<Record>, wordings: &Wordings, topic: Option<&Topic>) -> Vec<Record> {
     records.retain(|record| {
         let Some(Showing { evidence, .. }) = record.body() else { return false };
-        wordings.is_quoted_in(&crate::text::one_line(&evidence)) || topic.is_some_and(|it| it.has_trace_in(&evidence))
+        wordings.is_quoted_in(&sayonce_text::words::one_line(&evidence))
+            || topic.is_some_and(|it| it.has_trace_in(&evidence))
     });
     records
 }

@@ -5,11 +5,12 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
+use sayonce_text::words::Topic;
+
 use super::wordings::{Wordings, words_in};
 use crate::error::Result;
 use crate::id::Id;
 use crate::log::{blank_lines, scrub};
-use crate::reading::Topic;
 use crate::storage::{Storage, StorageError};
 use crate::store::Store;
 

@@ -1,0 +1,12 @@
+//! Pure functions over text, for sayonce's own crates. The interface changes between releases.
+//!
+//! Invariant: nothing here knows of ids, records or storage. Every function accepts any text.
+
+pub mod calls;
+pub mod checks;
+pub mod claims;
+pub mod output;
+pub mod prompts;
+pub mod redact;
+pub mod source;
+pub mod words;

@@ -1,0 +1,15 @@
+//! Reads what a person typed: which words are theirs, and whether they correct, wish or only chat.
+
+mod chatter;
+mod correction;
+mod cues;
+mod pattern;
+mod prose;
+mod typed;
+mod utterance;
+
+pub use chatter::is_chatter;
+pub use correction::{Caught, Setting, Sort};
+pub use prose::document_title;
+pub use typed::typed_text;
+pub use utterance::{Utterance, ends_in_question};

@@ -1,0 +1,142 @@
+//! Matches the cue patterns of the language tables against a sentence's words.
+//!
+//! A pattern is a row of elements with spaces between them:
+//!
+//! | Element | Matches |
+//! |---|---|
+//! | `use\|go_with` | one of these; `_` joins the words of a phrase |
+//! | `us*`, `*ing`, `*` | a word by its start, by its end, or any word |
+//! | `=đừng` | only with its accents; other words also match when typed without |
+//! | `@verb` | one of the alternatives on the table's `@verb` line |
+//! | `?please`, `!not` | these if present; anything but these, consuming nothing |
+//! | `^^`, `^`, `$` | the start of the sentence, the start of a clause, the end of a clause |
+//! | `,`, `"`, `~` | a pause; a quotation; a few words of the same clause, or none |
+//!
+//! Invariant: a gap is bounded, so matching is linear in the number of words.
+
+use std::ops::Range;
+
+use crate::words::split::{PAUSE, is_unspaced, unaccented};
+
+const MAX_GAP_WORDS: usize = 20;
+
+/// What may begin at a word. Openers such as "ok" and "please" pass their position on to the next word.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Position {
+    Inside,
+    Clause,
+    Sentence,
+}
+
+pub(super) struct Phrase<'a> {
+    pub(super) words: Vec<&'a str>,
+    pub(super) positions: Vec<Position>,
+}
+
+enum Element {
+    Start(Position),
+    End,
+    Gap,
+    OneOf(Vec<&'static str>),
+    Optional(Vec<&'static str>),
+    Not(Vec<&'static str>),
+}
+
+pub(super) struct Pattern(Vec<Element>);
+
+impl Pattern {
+    /// `classes` holds the name and the alternatives of each `@` line.
+    pub(super) fn parse(row: &'static str, classes: &[(&str, Vec<&'static str>)]) -> Self {
+        let alternatives = |list: &'static str| {
+            let mut all = Vec::new();
+            for alternative in list.split('|') {
+                match classes.iter().find(|(name, _)| *name == alternative) {
+                    Some((_, members)) => all.extend(members),
+                    None => all.push(alternative),
+                }
+            }
+            all
+        };
+        let element = |text: &'static str| match text {
+            "^^" => Element::Start(Position::Sentence),
+            "^" => Element::Start(Position::Clause),
+            "$" => Element::End,
+            "~" => Element::Gap,
+            _ if text.starts_with('?') => Element::Optional(alternatives(&text[1..])),
+            _ if text.starts_with('!') => Element::Not(alternatives(&text[1..])),
+            _ => Element::OneOf(alternatives(text)),
+        };
+        Self(row.split(' ').map(element).collect())
+    }
+
+    pub(super) fn has_gap(&self) -> bool {
+        self.0.iter().any(|element| matches!(element, Element::Gap))
+    }
+
+    /// The words of the first match.
+    pub(super) fn find(&self, phrase: &Phrase) -> Option<Range<usize>> {
+        (0..phrase.words.len()).find_map(|start| Some(start..self.end_from(phrase, start)?))
+    }
+
+    /// Where a match that begins at the word `start` ends.
+    pub(super) fn end_from(&self, phrase: &Phrase, start: usize) -> Option<usize> {
+        match_end(&self.0, phrase, start)
+    }
+}
+
+fn match_end(elements: &[Element], phrase: &Phrase, at: usize) -> Option<usize> {
+    let Some((element, later)) = elements.split_first() else { return Some(at) };
+    let words = &phrase.words[at..];
+    let skip = |count: usize| match_end(later, phrase, at + count);
+    let one_of = |alternatives: &[&str]| alternatives.iter().find_map(|it| skip(matched_words(it, words)?));
+    match element {
+        Element::Start(least) => phrase.positions.get(at).filter(|position| *position >= least).and_then(|_| skip(0)),
+        Element::End => words.first().is_none_or(|word| *word == PAUSE).then(|| skip(0))?,
+        Element::Gap => {
+            (0..=words.iter().take(MAX_GAP_WORDS).take_while(|word| **word != PAUSE).count()).find_map(skip)
+        }
+        Element::OneOf(alternatives) => one_of(alternatives),
+        Element::Optional(alternatives) => one_of(alternatives).or_else(|| skip(0)),
+        Element::Not(alternatives) => {
+            alternatives.iter().all(|it| matched_words(it, words).is_none()).then(|| skip(0))?
+        }
+    }
+}
+
+/// How many of the leading `words` spell `alternative`.
+#[inline]
+pub(super) fn matched_words(alternative: &str, words: &[&str]) -> Option<usize> {
+    let (expected, found) = (*alternative.as_bytes().first()?, *words.first()?.as_bytes().first()?);
+    // Nearly every attempt ends here. Accented Latin letters start with a byte below 0xd0, or with 0xe1.
+    let may_match = expected == found || matches!(expected, b'*' | b'=' | 0xc3..0xd0 | 0xe1);
+    if may_match { spell(alternative, words) } else { None }
+}
+
+fn spell(alternative: &str, words: &[&str]) -> Option<usize> {
+    let mut count = 0;
+    for part in alternative.split('_') {
+        if part.starts_with(is_unspaced) {
+            for c in part.chars() {
+                count += words.get(count)?.starts_with(c).then_some(1)?;
+            }
+        } else {
+            count += is_spelled(part, words.get(count)?).then_some(1)?;
+        }
+    }
+    Some(count)
+}
+
+fn is_spelled(expected: &str, word: &str) -> bool {
+    if let Some(exact) = expected.strip_prefix('=') {
+        return word == exact;
+    }
+    if let Some(ending) = expected.strip_prefix('*') {
+        // An identifier or a path has no grammatical ending.
+        let is_inflected = || word.len() > ending.len() && word.ends_with(ending) && !word.contains(['_', '.', '/']);
+        return word != PAUSE && (ending.is_empty() || is_inflected());
+    }
+    let (stem, is_open) = expected.strip_suffix('*').map_or((expected, false), |stem| (stem, true));
+    let mut typed = word.chars();
+    stem.chars().all(|c| typed.next().is_some_and(|t| t == c || (t.is_ascii() && t == unaccented(c))))
+        && (is_open || typed.next().is_none())
+}
