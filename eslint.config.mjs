@@ -7,5 +7,5 @@ export default [
   js.configs.recommended,
   ...typescript.configs.strict,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error", "prefer-const": "error" } },
-  { files: ["engine/app/src/ui/page/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["engine/app/src/front/ui/page/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use sayonce_memory::id::Id;
+use sayonce_memory::record::id::Id;
 use sayonce_memory::shelf::{Effort, Pace};
 use sayonce_memory::store::Store;
 use sayonce_memory::{Durability, InMemoryStorage, Library, Listing, Scope, Storage};

@@ -1,4 +1,4 @@
-// What the engine is given. `engine/app/src/host.rs` says what each method must do, and `binding/src/host.rs` calls it.
+// What the engine is given. `engine/app/src/system/host.rs` says what each method must do, and `binding/src/host.rs` calls it.
 //
 // Invariant: bytes that come from the engine are a view of its memory, so they are used at once or copied.
 

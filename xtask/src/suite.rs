@@ -91,7 +91,7 @@ fn lint() -> Result<()> {
         .args("--package sayonce-binding --package sayonce-model-binding -- --deny warnings".split(' '))
         .run()?;
     command("npx --no-install tsc --noEmit").run()?;
-    command("npx --no-install tsc --project engine/app/src/ui/page").run()?;
+    command("npx --no-install tsc --project engine/app/src/front/ui/page").run()?;
     Command::new(toolchain::conda_environment("actionlint", &["actionlint=1.7", "shellcheck"])?.join("actionlint"))
         .run()?;
     command("npx --no-install tsc --project editors/vscode").run()?;

@@ -3,42 +3,21 @@
 //!
 //! This crate serves sayonce's own hosts, and its interface changes between releases. Programs embed `sayonce-memory`.
 
-mod app;
-mod background;
-mod backup;
-mod change;
-mod cli;
-mod commands;
-mod config;
-pub mod embedded;
-mod endpoint;
-mod faults;
-mod health;
-mod home;
-mod hook;
-pub mod host;
-mod import;
-mod json;
-pub mod mcp;
-mod model;
-mod paths;
-mod project;
-mod report;
-mod selection;
-mod setup;
-mod summary;
-mod sync;
-mod team;
-mod text_file;
-pub mod ui;
-mod view;
+mod agents;
+mod context;
+mod features;
+mod front;
+mod ops;
+mod system;
 
 use std::rc::Rc;
 
-pub use self::hook::TIME_LIMIT_MS as HOOK_TIME_LIMIT_MS;
-use self::host::Host;
-
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+use self::front::{cli, hook};
+pub use self::front::{embedded, mcp, ui};
+pub use self::system::{VERSION, host};
+use self::system::{faults, home};
+pub use crate::front::hook::TIME_LIMIT_MS as HOOK_TIME_LIMIT_MS;
+use crate::system::host::Host;
 
 /// What the host does after `run`.
 pub enum Next {

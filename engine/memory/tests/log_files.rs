@@ -3,14 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use sayonce_memory::content::Content;
-use sayonce_memory::id::Id;
-use sayonce_memory::memory::Memory;
+use sayonce_memory::record::content::Content;
+use sayonce_memory::record::id::Id;
+use sayonce_memory::record::memory::Memory;
 use sayonce_memory::shelf::keys::Key;
-use sayonce_memory::shelf::{Effort, Pace};
+use sayonce_memory::shelf::{Effort, Pace, RollUp};
 use sayonce_memory::store::recall::Search;
 use sayonce_memory::store::{Store, Writer};
-use sayonce_memory::usage::RollUp;
 use sayonce_memory::{Durability, Entry, Error, File, InMemoryStorage, Kind, Origin, Scope, Storage, StorageError};
 
 const TEXTS: [&str; 3] = ["Deploys run on Tuesdays", "The cache lives in Zürich", "The vault word is heliotrope"];

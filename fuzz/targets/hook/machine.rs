@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use sayonce_app::host::{
+use sayonce_app::system::host::{
     Durability, Entry, File, Finished, Host, HttpRequest, HttpResponse, Metadata, ModelFiles, Platform, Process, Row,
     Runtime, Storage, StorageError, Stream,
 };

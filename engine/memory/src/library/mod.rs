@@ -7,12 +7,12 @@ mod records;
 use std::rc::Rc;
 
 pub use self::records::{Context, Found, Listing, Memory, Note, Prompt, Query};
-use crate::content::Content;
-use crate::context::{Audience, Budget};
-use crate::error::{Error, Result};
-use crate::id::Id;
+use crate::record::content::Content;
+use crate::record::error::{Error, Result};
+use crate::record::id::Id;
 use crate::shelf::Pace;
 use crate::storage::Storage;
+use crate::store::inject::{Audience, Budget};
 use crate::store::recall::{Filter, Search};
 use crate::store::{Store, Writer};
 
@@ -126,7 +126,7 @@ impl Library {
     }
 }
 
-fn describe(store: &Store, memory: &crate::memory::Memory) -> Result<Memory> {
+fn describe(store: &Store, memory: &crate::record::memory::Memory) -> Result<Memory> {
     Ok(Memory::of(memory, &store.caveats(memory)?))
 }
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Kind, Origin, Scope};
-use crate::context::Budget;
+use crate::record::content::{Kind, Origin, Scope};
+use crate::store::inject::Budget;
 use crate::store::recall::Caveats;
 
 const DEFAULT_RESULTS: usize = 10;
@@ -42,7 +42,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub(super) fn of(memory: &crate::memory::Memory, caveats: &Caveats) -> Self {
+    pub(super) fn of(memory: &crate::record::memory::Memory, caveats: &Caveats) -> Self {
         Self {
             id: memory.id.to_string(),
             kind: memory.kind,

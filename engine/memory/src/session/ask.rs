@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::event::Happening;
-use super::marks::Marks;
-use crate::error::Result;
-use crate::id::Id;
+use crate::record::error::Result;
+use crate::record::id::Id;
+use crate::record::time::HOUR;
 use crate::storage::Durability;
 use crate::store::Store;
-use crate::time::HOUR;
+use crate::store::marks::Marks;
 
 /// A long turn may answer at its end.
 const OPEN_FOR: i64 = 2 * HOUR;

@@ -8,9 +8,9 @@ use sayonce_text::{output, prompts, redact, source};
 use serde::{Deserialize, Serialize};
 
 use super::ask::Ask;
-use crate::id::Id;
-use crate::time::Time;
-use crate::usage::Via;
+use crate::record::id::Id;
+use crate::record::time::Time;
+use crate::record::usage::Via;
 
 const PROMPT_BYTES: usize = 2000;
 const REPLY_BYTES: usize = 4000;

@@ -4,24 +4,26 @@
 
 pub mod ask;
 pub mod event;
-pub(crate) mod marks;
+pub mod guard;
+mod judge;
+pub mod learn;
 pub(crate) mod recurrence;
-pub mod stops;
+pub mod summary;
 pub(crate) mod unread;
 
 use std::collections::BTreeSet;
 
 use self::event::{Event, Happening};
-use self::marks::Marks;
 use self::unread::Unread;
-use crate::context::Injection;
-use crate::error::Result;
-use crate::id::Id;
-use crate::log::for_each_line;
-use crate::storage::{Entry, StorageError};
+use crate::record::error::{Result, StorageError};
+use crate::record::id::Id;
+use crate::record::time::DAY;
+use crate::record::usage::Via;
+use crate::storage::Entry;
+use crate::storage::log::for_each_line;
 use crate::store::Store;
-use crate::time::DAY;
-use crate::usage::Via;
+use crate::store::inject::Injection;
+use crate::store::marks::Marks;
 
 const UNSETTLED: &str = "unsettled";
 const KEPT_DAYS: i64 = 30;
@@ -41,10 +43,6 @@ pub fn key_of(client_id: &str) -> Id {
     Id::derived(&["session", client_id])
 }
 
-fn folder(store: &Store) -> String {
-    format!("{}/sessions", store.project.folder)
-}
-
 impl<'a> Session<'a> {
     pub fn new(store: &'a Store, client_id: &str, subagent: Option<&str>) -> Self {
         let key = key_of(client_id);
@@ -58,14 +56,14 @@ impl<'a> Session<'a> {
 
     /// The sessions that have a journal, latest first.
     pub fn latest(store: &'a Store) -> Result<Vec<Self>> {
-        let mut entries = store.storage().list(&folder(store))?;
+        let mut entries = store.storage().list(&store.sessions_folder())?;
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.modified));
         let keys = entries.iter().filter_map(|entry| entry.name.strip_suffix(".jsonl")?.parse().ok());
         Ok(keys.map(|key| Self::with_key(store, key)).collect())
     }
 
     pub fn path(&self, extension: &str) -> String {
-        format!("{}/{}.{extension}", folder(self.store), self.key)
+        format!("{}/{}.{extension}", self.store.sessions_folder(), self.key)
     }
 
     pub fn note(&self, happenings: impl IntoIterator<Item = Happening>) -> Result<()> {
@@ -105,7 +103,7 @@ impl<'a> Session<'a> {
     }
 
     fn seen_path(&self) -> String {
-        format!("{}/{}.seen", folder(self.store), self.reader)
+        format!("{}/{}.seen", self.store.sessions_folder(), self.reader)
     }
 
     /// The memories in this reader's context.
@@ -130,7 +128,7 @@ impl<'a> Session<'a> {
     /// Marks what was injected as seen, and returns the happenings to note.
     pub fn show(&self, injection: &Injection, via: Via) -> Result<Vec<Happening>> {
         self.mark_seen(injection.shown().map(|(memory, _)| &memory.id).chain(&injection.spent))?;
-        let shown = |(memory, bytes): (&crate::memory::Memory, usize)| {
+        let shown = |(memory, bytes): (&crate::record::memory::Memory, usize)| {
             let showing = Id::random(self.store.storage());
             Happening::Shown { showing, memory: memory.id.clone(), via, bytes: bytes as u32 }
         };
@@ -154,7 +152,7 @@ impl<'a> Session<'a> {
 
 /// Removes the scratch of sessions that are old, or past the size limit, oldest first. It looks once a day.
 pub fn prune(store: &Store) -> Result<()> {
-    let (storage, folder, now) = (store.storage(), folder(store), store.now().0);
+    let (storage, folder, now) = (store.storage(), store.sessions_folder(), store.now().0);
     let (stamp, today) = (format!("{folder}/pruned"), (now / DAY).to_string());
     if storage.read(&stamp).is_ok_and(|day| day == today.as_bytes()) {
         return Ok(());

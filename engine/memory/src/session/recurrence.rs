@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use crate::error::Result;
-use crate::id::Id;
-use crate::storage::{Durability, StorageError};
+use crate::record::error::{Result, StorageError};
+use crate::record::id::Id;
+use crate::storage::Durability;
 use crate::store::Store;
 
 pub(super) const FILE: &str = "recurrences";
@@ -47,7 +47,7 @@ pub struct Recurrences<'a> {
 }
 
 fn path(store: &Store) -> String {
-    format!("{}/{FILE}", super::folder(store))
+    format!("{}/{FILE}", store.sessions_folder())
 }
 
 /// FNV-1a, as `letters` characters of six bits each.

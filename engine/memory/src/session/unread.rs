@@ -1,7 +1,7 @@
 //! Reads a journal one event at a time, so that a reader can stop anywhere and go on later.
 
 use super::event::Event;
-use crate::error::Result;
+use crate::record::error::Result;
 use crate::storage::File;
 
 /// No event is this long, since its texts are shortened. A longer line is read in pieces, none of which is an event.

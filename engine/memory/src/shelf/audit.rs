@@ -3,12 +3,12 @@
 use super::keys::Key;
 use super::snapshot::{Layout, PROMPT_TAIL_BYTES};
 use super::{Pace, Shelf};
-use crate::content::Content;
-use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::log::fold::{fold, is_purged};
-use crate::log::record::{Seal, Subject, Type};
-use crate::memory::Memory;
+use crate::record::content::Content;
+use crate::record::error::{Error, Result};
+use crate::record::fold::{fold, is_purged};
+use crate::record::id::Id;
+use crate::record::line::{Seal, Subject, Type};
+use crate::record::memory::Memory;
 
 #[derive(Debug, Default)]
 pub struct Audit {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::log::for_each_line;
-use crate::log::record::{FORMAT, Record, Subject, Type};
-use crate::storage::{Storage, StorageError};
+use crate::record::error::StorageError;
+use crate::record::line::{FORMAT, Record, Subject, Type};
+use crate::storage::Storage;
+use crate::storage::log::for_each_line;
 
 #[derive(Default)]
 pub struct Batch {

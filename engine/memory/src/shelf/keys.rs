@@ -6,14 +6,14 @@ use sayonce_search::Document;
 use sayonce_text::checks::{Deed, Occasion};
 use sayonce_text::claims;
 
-use crate::content::{Content, Kind, Origin, Scope};
-use crate::id::Id;
-use crate::log::fold::fold;
-use crate::log::record::{self, Record, Subject};
-use crate::meaning::Label;
-use crate::memory::Memory;
-use crate::tier::{Precedence, Tier};
-use crate::usage;
+use super::vectors::Label;
+use crate::record::content::{Content, Kind, Origin, Scope};
+use crate::record::fold::fold;
+use crate::record::id::Id;
+use crate::record::line::{self, Record, Subject};
+use crate::record::memory::Memory;
+use crate::record::tier::{Precedence, Tier};
+use crate::record::usage;
 
 /// Goes into segment names. Raise it when keys change, or the checks that rules imply.
 pub const VERSION: u32 = 4;
@@ -174,7 +174,7 @@ pub fn plain_document(subject: &Subject, records: &[Record]) -> Document {
 
 fn document_with(subject: &Subject, records: &[Record], more_keys: fn(&Memory) -> Vec<String>) -> Document {
     let id = Key::Subject(subject).text();
-    let mut document = Document { keys: vec![id.clone()], id, payload: record::encode(records), ..Document::default() };
+    let mut document = Document { keys: vec![id.clone()], id, payload: line::encode(records), ..Document::default() };
     if records.iter().any(usage::shows_violation) {
         document.keys.push(Key::Violated.text());
     }

@@ -2,29 +2,35 @@
 
 pub mod audit;
 mod batch;
+mod cursor;
 pub mod keys;
 mod pack;
+mod roll_up;
 mod snapshot;
 mod tiers;
 mod upkeep;
+pub mod vectors;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use self::batch::Batch;
+pub use self::cursor::Cursor;
+pub use self::roll_up::RollUp;
 pub use self::snapshot::Snapshot;
 use self::snapshot::{Layout, PROMPT_TAIL_BYTES};
 pub use self::upkeep::Effort;
 pub(crate) use self::upkeep::MAX_PACK_BYTES;
-use crate::content::Scope;
-use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::lease::Lease;
-use crate::log::record::{self, Header, Record, Subject, Type};
-use crate::log::{self, ATTEMPTS, fold};
-use crate::storage::{Storage, StorageError};
-use crate::time::Time;
+use crate::record::content::Scope;
+use crate::record::error::{Error, Result, StorageError};
+use crate::record::fold;
+use crate::record::id::Id;
+use crate::record::line::{self, Header, Record, Subject, Type};
+use crate::record::time::Time;
+use crate::storage::Storage;
+use crate::storage::lease::Lease;
+use crate::storage::log::{self, ATTEMPTS};
 
 /// A reader leaves a tail of this size to whoever holds the lease. A larger one it packs, since the holder may be dead.
 const WAITING_TAIL_BYTES: u64 = 4 * 1024 * 1024;
@@ -160,7 +166,7 @@ impl Shelf {
             let tail = &snapshot.tail_files;
             Ok((tail.len(), tail.iter().map(|file| file.size).sum::<u64>()))
         })?;
-        let encoded = record::encode(records);
+        let encoded = line::encode(records);
         log::publish(self.storage(), &self.log_folder(), &encoded)?;
         self.refresh();
         // The write stands whether or not upkeep works; `doctor` reports what is left to do.
@@ -198,7 +204,7 @@ impl Shelf {
                     other => other?,
                 }
             }
-            batch.subjects.values_mut().for_each(record::settle);
+            batch.subjects.values_mut().for_each(line::settle);
             return Ok(batch);
         }
         Err(Error::Busy)
@@ -232,7 +238,7 @@ impl Shelf {
     /// Adds those of `records` that are new here, and returns how many. Purge markers among them take effect.
     pub fn absorb(&self, mut records: Vec<Record>) -> Result<usize> {
         let known = self.read_log()?.subjects;
-        record::settle(&mut records);
+        line::settle(&mut records);
         let spent: BTreeMap<_, _> = known.iter().map(|(subject, all)| (subject, pack::spent_among(all))).collect();
         records.retain(|record| {
             let of_memory = record.memory.clone().and_then(|id| known.get(&Subject::Memory(id)));

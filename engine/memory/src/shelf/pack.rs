@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use sayonce_search::Document;
 
 use super::batch::Batch;
-use super::keys;
 use super::tiers::{self, Position, Tier};
-use crate::error::Result;
-use crate::id::Id;
-use crate::log::fold;
-use crate::log::record::{self, Record, Subject, Type};
-use crate::usage::{self, RollUp};
+use super::{RollUp, keys};
+use crate::record::error::Result;
+use crate::record::id::Id;
+use crate::record::line::{self, Record, Subject, Type};
+use crate::record::{fold, usage};
 
 /// A tally takes a reading of all a memory's showings. Nearly every pack has a few of each rule, and leaves the sum to
 /// the larger pack that will absorb it.
@@ -45,14 +44,14 @@ impl Pack {
         // Memories sort before their usage, so `purged` is complete and sorted by the time usage is met.
         for (subject, mut own) in batch.subjects {
             let given = own.len();
-            record::settle(&mut own);
+            line::settle(&mut own);
             let is_memory = matches!(subject, Subject::Memory(_));
             let is_whole = is_memory || own.len() >= WORTH_A_TALLY;
             let below = if is_whole { tiers::find(kept, &subject, !is_memory)? } else { Vec::new() };
             pack.hides.extend(below.iter().map(|(position, _)| position).filter(|_| is_memory));
             let mut all = own.clone();
             all.extend(below.into_iter().flat_map(|(_, records)| records));
-            record::settle(&mut all);
+            line::settle(&mut all);
 
             let is_purged = match &subject {
                 Subject::Memory(id) if fold::is_purged(&all) => {
@@ -77,7 +76,7 @@ impl Pack {
                 all.retain(|record| !is_spent(record));
             }
             pack.differs |= own.len() != given;
-            pack.log.extend(record::encode(&own));
+            pack.log.extend(line::encode(&own));
             let indexed = if is_memory { &all } else { &own };
             pack.documents.extend((!indexed.is_empty()).then(|| keys::document(&subject, indexed)));
         }

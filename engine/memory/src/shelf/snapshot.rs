@@ -11,16 +11,15 @@ use sayonce_search::{Document, Segment};
 use super::batch::Batch;
 use super::keys::{self, Key};
 use super::tiers::{self, Position, Tier};
-use super::{Pace, Shelf};
-use crate::content::Scope;
-use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::log::record::{self, Record, Subject};
-use crate::log::{self, fold::fold};
-use crate::memory::Memory;
-use crate::storage::{Entry, StorageError};
-use crate::store::page::Cursor;
-use crate::usage;
+use super::{Cursor, Pace, Shelf};
+use crate::record::content::Scope;
+use crate::record::error::{Error, Result, StorageError};
+use crate::record::fold::fold;
+use crate::record::id::Id;
+use crate::record::line::{self, Record, Subject};
+use crate::record::memory::Memory;
+use crate::record::usage;
+use crate::storage::{Entry, log};
 
 /// How much of the tail a hook reads in full.
 pub const PROMPT_TAIL_BYTES: u64 = 256 * 1024;
@@ -95,7 +94,7 @@ impl Snapshot {
                     hides.push(position);
                     records.extend(indexed);
                 }
-                record::settle(records);
+                line::settle(records);
             }
         }
         hides.sort_unstable();
@@ -123,7 +122,7 @@ impl Snapshot {
         let mut records = self.tail.get(subject).cloned().unwrap_or_default();
         if !is_memory || records.is_empty() {
             records.extend(tiers::find(&self.tiers, subject, !is_memory)?.into_iter().flat_map(|(_, found)| found));
-            record::settle(&mut records);
+            line::settle(&mut records);
         }
         Ok(records)
     }
@@ -201,7 +200,7 @@ impl Snapshot {
     }
 
     pub fn memory_in(&self, payload: &[u8]) -> Option<Memory> {
-        fold(&record::decode(payload), self.scope)
+        fold(&line::decode(payload), self.scope)
     }
 
     /// Each searchable segment with its hidden documents. Tiers come first, in order, and then the tail.

@@ -8,9 +8,9 @@ use sayonce_search::{Segment, Source};
 use serde::{Deserialize, Serialize};
 
 use super::keys::{self, Key};
-use crate::error::Result;
-use crate::id::Id;
-use crate::log::record::{self, Record, Subject};
+use crate::record::error::Result;
+use crate::record::id::Id;
+use crate::record::line::{self, Record, Subject};
 use crate::storage::{Entry, File, Storage};
 
 const EXTENSION: &str = ".idx";
@@ -48,7 +48,7 @@ impl Source for FileSource {
 
 /// The log's format is in it, so that no segment hides a newer release's records from this one.
 fn suffix() -> String {
-    format!(".v{}{}k{}{EXTENSION}", record::FORMAT, sayonce_search::FORMAT, keys::VERSION)
+    format!(".v{}{}k{}{EXTENSION}", line::FORMAT, sayonce_search::FORMAT, keys::VERSION)
 }
 
 pub fn new_name(storage: &dyn Storage) -> String {
@@ -94,7 +94,7 @@ pub fn find(tiers: &[Tier], subject: &Subject, all: bool) -> Result<Vec<(Positio
     let mut found = Vec::new();
     for (level, tier) in tiers.iter().enumerate().rev() {
         for doc in tier.segment.lookup(&key)? {
-            let mut records = record::decode(&tier.segment.payload(doc)?);
+            let mut records = line::decode(&tier.segment.payload(doc)?);
             records.retain(|record| record.subject() == *subject);
             found.push(((level, doc), records));
         }

@@ -7,18 +7,17 @@ use std::collections::BTreeSet;
 use memchr::memmem::Finder;
 use serde_json::json;
 
-use super::Shelf;
 use super::batch::Batch;
 use super::pack::Pack;
 use super::snapshot::Layout;
 use super::tiers::{self, Cover, Tier};
-use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::log::record::{self, Type};
-use crate::log::{self, ATTEMPTS};
-use crate::storage::{Durability, Entry, StorageError};
-use crate::time::HOUR;
-use crate::usage::RollUp;
+use super::{RollUp, Shelf};
+use crate::record::error::{Error, Result, StorageError};
+use crate::record::id::Id;
+use crate::record::line::{self, Type};
+use crate::record::time::HOUR;
+use crate::storage::log::{self, ATTEMPTS};
+use crate::storage::{Durability, Entry};
 
 /// Every reader pays for the tail, so it is packed early.
 const TAIL_FILES: usize = 8;
@@ -159,7 +158,7 @@ impl Shelf {
         let (log, log_size, bytes) = match tail {
             [only] if absorbed.len() == 1 && !pack.differs => (only.name.clone(), only.size, None),
             _ => {
-                let mut bytes = record::encode([&self.header(Type::Pack, None).with(&json!({ "absorbed": absorbed }))]);
+                let mut bytes = line::encode([&self.header(Type::Pack, None).with(&json!({ "absorbed": absorbed }))]);
                 bytes.extend(pack.log);
                 (log::new_name(self.storage()), bytes.len() as u64, Some(bytes))
             }

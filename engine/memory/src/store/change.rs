@@ -2,15 +2,14 @@
 
 use sayonce_text::claims;
 
-use super::Store;
-use crate::content::{Content, Guard, Origin, Proposal, Scope};
-use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::log::fold::Forgetting;
-use crate::log::record::{Header, Record, Type};
-use crate::memory::{Memory, Retirement};
-use crate::session::stops;
-use crate::tier::Voice;
+use super::{Store, stops};
+use crate::record::content::{Content, Guard, Origin, Proposal, Scope};
+use crate::record::error::{Error, Result};
+use crate::record::fold::Forgetting;
+use crate::record::id::Id;
+use crate::record::line::{Header, Record, Type};
+use crate::record::memory::{Memory, Retirement};
+use crate::record::tier::Voice;
 
 /// Who is changing a memory. An agent may not talk its way past the guard.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

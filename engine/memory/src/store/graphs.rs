@@ -9,7 +9,7 @@ use std::rc::Rc;
 use sayonce_search::{Graph, VectorSearch};
 
 use super::Store;
-use crate::error::Result;
+use crate::record::error::Result;
 use crate::shelf::Shelf;
 use crate::storage::Durability;
 

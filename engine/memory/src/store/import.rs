@@ -9,10 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use sayonce_text::claims;
 
 use super::Store;
-use crate::content::{Content, Scope, Verdict};
-use crate::error::Result;
-use crate::id::Id;
-use crate::log::record::{Header, Record, Subject, Type};
+use crate::record::content::{Content, Scope, Verdict};
+use crate::record::error::Result;
+use crate::record::id::Id;
+use crate::record::line::{Header, Record, Subject, Type};
 use crate::shelf::keys::Key;
 use crate::shelf::{Effort, MAX_PACK_BYTES};
 

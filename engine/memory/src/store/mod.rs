@@ -3,13 +3,18 @@
 mod change;
 mod graphs;
 pub mod import;
+pub mod inject;
+pub(crate) mod marks;
 pub mod page;
 mod purge;
 pub mod recall;
 mod remember;
+pub mod review;
 mod rivals;
 pub mod shared;
-pub mod tidy;
+pub mod similarity;
+pub mod stops;
+pub mod workspace;
 
 use std::cmp::{Ordering, Reverse};
 use std::rc::Rc;
@@ -21,19 +26,19 @@ pub use self::change::Writer;
 pub use self::graphs::Graphs;
 pub use self::purge::{Evidence, PurgePlan};
 pub use self::remember::Written;
-use crate::content::{Content, Scope};
-use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::log::fold::{Forgetting, fold};
-use crate::log::record::{Record, Subject, Type};
-use crate::meaning::Embedder;
-use crate::memory::Memory;
+use self::similarity::Embedder;
+use self::workspace::Workspace;
+use crate::record::content::{Content, Scope};
+use crate::record::error::{Error, Result};
+use crate::record::fold::{Forgetting, fold};
+use crate::record::id::Id;
+use crate::record::line::{Record, Subject, Type};
+use crate::record::memory::Memory;
+use crate::record::time::{HOUR, Time, Zone};
+use crate::record::usage::Usage;
 use crate::shelf::keys::Key;
 use crate::shelf::{Pace, Shelf};
 use crate::storage::Storage;
-use crate::time::{HOUR, Time, Zone};
-use crate::usage::Usage;
-use crate::workspace::Workspace;
 
 pub struct Store {
     pub project: Shelf,
@@ -83,6 +88,11 @@ impl Store {
 
     pub fn storage(&self) -> &dyn Storage {
         self.project.storage()
+    }
+
+    /// Where sessions keep their scratch.
+    pub(crate) fn sessions_folder(&self) -> String {
+        format!("{}/sessions", self.project.folder)
     }
 
     pub fn now(&self) -> Time {

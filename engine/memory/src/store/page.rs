@@ -3,27 +3,16 @@
 //! Invariant: a page costs the same however deep it lies, and writes between two pages make it skip or repeat nothing
 //! that stayed as it was.
 
-use serde::{Deserialize, Serialize};
-
 use super::Store;
 use super::recall::Filter;
-use crate::content::Kind;
-use crate::error::Result;
-use crate::memory::Memory;
+use crate::record::content::Kind;
+use crate::record::error::Result;
+use crate::record::memory::Memory;
+use crate::shelf::Cursor;
 use crate::shelf::keys::Key;
 
 /// The most memories read at once while looking for those that a filter accepts.
 const MAX_STRIDE: usize = 4096;
-
-/// A place in the order of time, position and id, which is also the order of documents in an index.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Cursor(i64, u32, String);
-
-impl Cursor {
-    pub fn at(memory: &Memory) -> Self {
-        Self(memory.time.0, memory.position, memory.id.to_string())
-    }
-}
 
 pub struct Page<'a> {
     /// Empty for every kind.
@@ -44,7 +33,7 @@ impl Store {
             None if kinds.is_empty() => vec![Key::Live],
             None => Kind::ALL.iter().filter(|kind| kinds.contains(kind)).map(|&kind| Key::Kind(kind)).collect(),
         };
-        let until = Cursor(filter.until.map_or(i64::MAX, |time| time.0), 0, String::new());
+        let until = Cursor::before(filter.until.map_or(i64::MAX, |time| time.0));
         let mut end = after.into_iter().fold(until, Cursor::min);
         let (mut page, mut stride) = (Vec::new(), limit.max(1));
         loop {

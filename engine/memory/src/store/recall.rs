@@ -4,13 +4,13 @@ use jiff::civil::Date;
 use sayonce_search::{Part, Purpose, Query};
 
 use super::Store;
-use crate::content::{Kind, Origin, Scope};
-use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::memory::Memory;
+use super::workspace::{self, Staleness};
+use crate::record::content::{Kind, Origin, Scope};
+use crate::record::error::{Error, Result};
+use crate::record::id::Id;
+use crate::record::memory::Memory;
+use crate::record::time::Time;
 use crate::shelf::keys::{self, Key};
-use crate::time::Time;
-use crate::workspace::{self, Staleness};
 
 /// The longest query or prompt that is searched.
 pub const MAX_QUERY_BYTES: usize = 1024 * 1024;

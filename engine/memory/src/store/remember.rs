@@ -2,18 +2,16 @@
 
 use sayonce_text::checks::Check;
 
-use super::{Store, Writer};
-use crate::content::{Content, Kind, Origin, Scope};
-use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::learn::cure_in;
-use crate::log::fold::{fold, is_purged};
-use crate::log::record::{Header, Record, Subject, Type};
-use crate::memory::{Memory, summary_record};
+use super::{Store, Writer, workspace};
+use crate::record::content::{Content, Kind, Origin, Scope, cure_in};
+use crate::record::error::{Error, Result};
+use crate::record::fold::{fold, is_purged};
+use crate::record::id::Id;
+use crate::record::line::{Header, Record, Subject, Type};
+use crate::record::memory::{Memory, summary_record};
+use crate::record::tier::Voice;
+use crate::record::time::Time;
 use crate::shelf::keys::Key;
-use crate::tier::Voice;
-use crate::time::Time;
-use crate::workspace;
 
 #[derive(Debug)]
 pub struct Written {

@@ -7,9 +7,9 @@ use sayonce_text::claims::{self, Likeness};
 
 use super::Store;
 use super::recall::Search;
-use crate::content::{Content, Kind, Origin};
-use crate::error::Result;
-use crate::memory::Memory;
+use crate::record::content::{Content, Kind, Origin};
+use crate::record::error::Result;
+use crate::record::memory::Memory;
 use crate::shelf::keys::Key;
 
 /// Longer texts say several things, so one differing detail does not outdate them.

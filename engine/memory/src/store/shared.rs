@@ -6,12 +6,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Store;
-use crate::content::{Content, Origin, Scope};
-use crate::error::Result;
-use crate::id::Id;
-use crate::log::fold::fold;
-use crate::log::record::{Header, Record, Subject, Type};
-use crate::memory::Memory;
+use crate::record::content::{Content, Origin, Scope};
+use crate::record::error::Result;
+use crate::record::fold::fold;
+use crate::record::id::Id;
+use crate::record::line::{Header, Record, Subject, Type};
+use crate::record::memory::Memory;
 use crate::shelf::keys::Key;
 
 /// What a shared file says, once it has passed the gate.

@@ -14,10 +14,10 @@ use std::rc::Rc;
 
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 use fastrand::Rng;
+use sayonce_memory::record::time::DAY;
 use sayonce_memory::shelf::Pace;
 use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::store::recall::Search;
-use sayonce_memory::time::DAY;
 use sayonce_memory::{Error, Result};
 
 use self::disk::{Bug, Disk, Handle};

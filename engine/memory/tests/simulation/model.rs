@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 
 use sayonce_memory::Origin;
-use sayonce_memory::id::Id;
-use sayonce_memory::memory::Memory;
+use sayonce_memory::record::id::Id;
+use sayonce_memory::record::memory::Memory;
 
 pub type Tick = usize;
 /// An index into `Model::calls`.

@@ -4,16 +4,16 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use fastrand::Rng;
-use sayonce_memory::content::Content;
-use sayonce_memory::id::Id;
-use sayonce_memory::log::record::Record;
-use sayonce_memory::memory::Memory;
+use sayonce_memory::record::content::Content;
+use sayonce_memory::record::id::Id;
+use sayonce_memory::record::line::Record;
+use sayonce_memory::record::memory::Memory;
+use sayonce_memory::record::usage::{Outcome, Showing, Via};
 use sayonce_memory::shelf::keys::Key;
-use sayonce_memory::shelf::{Effort, Pace};
+use sayonce_memory::shelf::{Effort, Pace, RollUp};
 use sayonce_memory::store::import::{Arrival, Import, Row};
 use sayonce_memory::store::recall::Search;
 use sayonce_memory::store::{Store, Writer};
-use sayonce_memory::usage::{Outcome, RollUp, Showing, Via};
 use sayonce_memory::{Kind, Origin, Result, Scope};
 
 use crate::disk::Handle;

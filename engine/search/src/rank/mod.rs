@@ -14,19 +14,18 @@ mod corpus;
 mod embedding;
 mod gate;
 mod lexical;
-mod model;
 mod period;
 mod plan;
+mod similarity;
 mod variants;
 
+use self::similarity::Model;
+use crate::{Damage, text};
 pub use api::{Hit, Part, Purpose, Query, Signal};
 pub use calibration::Calibration;
 use candidates::Candidate;
 use corpus::Corpus;
-use model::Model;
 use plan::Plan;
-
-use crate::{Damage, text};
 
 /// The best documents for a query, best first. No text is a syntax error, and one that matches nothing has no hits.
 pub fn search(parts: &[Part], query: &Query) -> Result<Vec<Hit>, Damage> {

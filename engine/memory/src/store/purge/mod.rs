@@ -9,12 +9,11 @@ mod wordings;
 
 pub use self::plan::{Evidence, PurgePlan};
 use super::Store;
-use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::log::record::{Header, Record, Type};
-use crate::memory::Memory;
+use crate::record::error::{Error, Result, StorageError};
+use crate::record::id::Id;
+use crate::record::line::{Header, Record, Type};
+use crate::record::memory::Memory;
 use crate::shelf::Shelf;
-use crate::storage::StorageError;
 
 impl Store {
     /// Plans and carries out a purge, for a caller with nobody to ask.

@@ -8,15 +8,15 @@ use sayonce_text::words::Topic;
 
 use super::scratch::Scratch;
 use super::wordings::{Wordings, words_in};
-use crate::content::{Content, Kind, Scope};
-use crate::error::Result;
-use crate::id::Id;
-use crate::log::fold::fold;
-use crate::log::record::{Record, Subject, Type};
-use crate::memory::Memory;
+use crate::record::content::{Content, Kind, Scope};
+use crate::record::error::Result;
+use crate::record::fold::fold;
+use crate::record::id::Id;
+use crate::record::line::{Record, Subject, Type};
+use crate::record::memory::Memory;
+use crate::record::time::HOUR;
+use crate::record::usage::Showing;
 use crate::store::Store;
-use crate::time::HOUR;
-use crate::usage::Showing;
 
 #[derive(Default)]
 pub struct PurgePlan {

@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 use sayonce_text::words::Topic;
 
 use super::wordings::{Wordings, words_in};
-use crate::error::Result;
-use crate::id::Id;
-use crate::log::{blank_lines, scrub};
-use crate::storage::{Storage, StorageError};
+use crate::record::error::{Result, StorageError};
+use crate::record::id::Id;
+use crate::storage::Storage;
+use crate::storage::log::{blank_lines, scrub};
 use crate::store::Store;
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sayonce_text::words::{is_unspaced, one_line};
 use serde_json::Value;
 
-use crate::content::Content;
+use crate::record::content::Content;
 
 /// Shorter than this, any text turns up in others by chance.
 const MIN_BYTES: usize = 12;

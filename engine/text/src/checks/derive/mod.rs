@@ -7,16 +7,16 @@
 //! it is dropped. Anywhere else it may be a condition, a scope or a second negative ("never forget to…"), and its
 //! statement yields nothing.
 
+mod clauses;
 mod context;
+mod disambiguate;
 mod gist;
 mod lexicon;
 mod names;
 mod phrases;
-mod reading;
 mod recast;
 mod scope;
 mod statement;
-mod tidy;
 mod tokens;
 
 use self::context::Context;
@@ -31,7 +31,7 @@ pub fn derive(rule: &str) -> Option<Check> {
     if rule.len() > MAX_RULE_BYTES {
         return None;
     }
-    let mut sentences = statement::sentences(tidy::rule(tokens::tokens(rule)));
+    let mut sentences = statement::sentences(disambiguate::rule(tokens::tokens(rule)));
     recast::implied_bans(&mut sentences);
     if scope::has_exception(&sentences) {
         return None;
@@ -39,7 +39,7 @@ pub fn derive(rule: &str) -> Option<Check> {
     let context = Context::of(sentences.iter().flatten());
     let mut clauses: Vec<Clause> = Vec::new();
     for statement in scope::unlimited(&sentences) {
-        for clause in reading::clauses(&gist::of(statement, &context), &context).into_iter().flatten() {
+        for clause in clauses::clauses(&gist::of(statement, &context), &context).into_iter().flatten() {
             if !clauses.contains(&clause) {
                 clauses.push(clause);
             }

@@ -5,7 +5,7 @@
 
 use super::lexicon::Role::{self, *};
 use super::tokens::Token;
-use super::{names, scope, tidy};
+use super::{disambiguate, names, scope};
 use crate::calls::listed;
 
 pub(super) const VERBS: &[Role] = &[Use, Run, Add, Mention, Edit, Delete, Read, Import, Pipe];
@@ -79,7 +79,7 @@ impl Statement {
 pub(super) fn sentences(tokens: Vec<Token>) -> Vec<Vec<Statement>> {
     let sentences = tokens.split_inclusive(|token| matches!(token, Token::FullStop | Token::QuestionMark));
     let stated = sentences.filter(|sentence| sentence.last() != Some(&Token::QuestionMark));
-    let mut sentences: Vec<_> = stated.map(|sentence| statements(&tidy::sentence(sentence))).collect();
+    let mut sentences: Vec<_> = stated.map(|sentence| statements(&disambiguate::sentence(sentence))).collect();
     sentences.iter_mut().for_each(|sentence| sentence.retain(|statement| !statement.tokens.is_empty()));
     supply_objects(&mut sentences.iter_mut().flatten().collect::<Vec<_>>());
     sentences

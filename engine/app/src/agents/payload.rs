@@ -1,0 +1,84 @@
+//! What a client sends to a hook.
+//!
+//! Invariant: a field that is missing or of another type reads as absent, so a client's new shape costs that field only.
+
+use anyhow::{Result, anyhow, bail};
+use serde_json::{Map, Value};
+
+use crate::system::host::Host;
+use crate::system::{json, text_file};
+
+pub const MAX_PAYLOAD_BYTES: usize = 32 * 1024 * 1024;
+/// A payload is parsed as soon as it looks whole, in case its client leaves the pipe open. It may only look so.
+const EARLY_TRIES: usize = 4;
+
+pub struct Payload(Map<String, Value>);
+
+/// The first of `names` that `object` has as text.
+pub fn text_in<'a>(object: &'a Value, names: &[&str]) -> Option<&'a str> {
+    names.iter().find_map(|name| object.get(name)?.as_str())
+}
+
+impl Payload {
+    pub fn read(host: &dyn Host) -> Result<Self> {
+        let (mut bytes, mut tries) = (Vec::new(), 0);
+        loop {
+            let chunk = host.read_input();
+            if chunk.is_empty() {
+                return Self::parse(bytes);
+            }
+            bytes.extend(&chunk);
+            if bytes.len() > MAX_PAYLOAD_BYTES {
+                bail!("the payload is past the limit of {MAX_PAYLOAD_BYTES} bytes");
+            }
+            if tries < EARLY_TRIES && chunk.trim_ascii_end().ends_with(b"}") {
+                tries += 1;
+                if let Ok(fields) = json::parse_leniently(&bytes) {
+                    return Ok(Self(fields));
+                }
+            }
+        }
+    }
+
+    pub fn parse(bytes: Vec<u8>) -> Result<Self> {
+        // PowerShell may pipe UTF-16.
+        let bytes = if bytes.contains(&0) { text_file::decode("the payload", bytes)?.0.into_bytes() } else { bytes };
+        // The parser's own message may quote the payload, which must not reach the list of faults.
+        let at = |error: serde_json::Error| anyhow!("the payload is not a JSON object, at byte {}", error.column());
+        json::parse_leniently(&bytes).map(Self).map_err(at)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn value(&self, names: &[&str]) -> &Value {
+        names.iter().find_map(|name| self.0.get(*name)).unwrap_or(&Value::Null)
+    }
+
+    pub fn text(&self, names: &[&str]) -> Option<&str> {
+        names.iter().find_map(|name| self.0.get(*name)?.as_str().filter(|text| !text.is_empty()))
+    }
+
+    pub fn event(&self) -> &str {
+        self.text(&["hook_event_name", "hookEventName"]).unwrap_or_default()
+    }
+
+    pub fn session(&self) -> &str {
+        self.text(&["conversation_id", "session_id", "sessionId"]).unwrap_or_default()
+    }
+
+    pub fn folder(&self) -> Option<&str> {
+        self.text(&["cwd"]).or_else(|| self.value(&["workspace_roots"]).get(0)?.as_str())
+    }
+
+    /// Whether a prompt is a subagent's, a wake-up or the like, whatever its words.
+    pub fn is_from_machine(&self) -> bool {
+        let is_person = self.text(&["source"]).is_none_or(|source| matches!(source, "user" | "sdk"));
+        !is_person || self.text(&["agent_id"]).is_some()
+    }
+
+    pub fn transcript(&self) -> Option<&str> {
+        self.text(&["transcript_path"])
+    }
+}

@@ -1,0 +1,259 @@
+//! Proves, for `doctor`, that each connected client can reach this store.
+//!
+//! Invariant: nothing is written, and a command from a project's files is run only if setup on this machine could
+//! have written it. A cloned repository must not get its own command run by `doctor`.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::clients::{self, Client, Hooks};
+use super::command::Command;
+use super::document::Document;
+use super::entries::{Handler, Target, targets};
+use super::ledger::Ledger;
+use super::outcome::refusal;
+use super::places::{Scope, absolute, on_path};
+use super::{Site, VERSION, runtime, shell};
+use crate::system::finding::{Finding, Health};
+use crate::system::host::Process;
+use crate::system::paths::{is_absolute, join};
+
+const PROBE_TIMEOUT_MS: u32 = 15_000;
+
+/// What was proved, or how bad the fault is and what to do.
+type Verdict = Result<String, (Health, String)>;
+
+impl Finding {
+    fn new(name: String, verdict: Verdict) -> Self {
+        let (health, detail) = verdict.map_or_else(|fault| fault, |proof| (Health::Ok, proof));
+        Self { name, health, detail }
+    }
+}
+
+pub fn diagnose(site: &Site) -> Vec<Finding> {
+    let ledger = Ledger::load(site);
+    let mut findings = Vec::new();
+    for client in clients::ALL {
+        let paths = |scope| targets(site.machine(), client, scope).into_iter().map(|it| it.path).collect::<Vec<_>>();
+        findings.extend(Examination { site, ledger: &ledger, client, scope: Scope::User }.findings());
+        // In the home folder, a project's files are the user's.
+        if paths(Scope::Project).first() != paths(Scope::User).first() {
+            findings.extend(Examination { site, ledger: &ledger, client, scope: Scope::Project }.findings());
+        }
+    }
+    if super::plugin::is_enabled(site.machine()) {
+        findings.push(Finding::new("claude-code plugin".into(), Ok("enabled".into())));
+    }
+    if findings.is_empty() {
+        let detail = "no client is connected; run `sayonce setup`";
+        findings.push(Finding::new("clients".into(), Err((Health::Warning, detail.into()))));
+    }
+    findings
+}
+
+/// One client in one scope.
+struct Examination<'a> {
+    site: &'a Site<'a>,
+    ledger: &'a Ledger,
+    client: &'static Client,
+    scope: Scope,
+}
+
+impl Examination<'_> {
+    fn findings(&self) -> Vec<Finding> {
+        let known = &self.ledger.programs;
+        let targets = targets(self.site.machine(), self.client, self.scope);
+        let documents: Vec<_> = targets.iter().map(|target| target.load_if_ours(self.site.host, known)).collect();
+        let is_connected = targets.iter().zip(&documents).any(|(target, document)| match document {
+            Ok(document) => document.as_ref().is_some_and(|document| target.holds_ours(document, known)),
+            Err(_) => true,
+        });
+        let mut findings = Vec::new();
+        for (target, document) in targets.iter().zip(&documents).filter(|_| is_connected) {
+            let mut report = |part: &str, verdict| {
+                let scope = if self.scope == Scope::Project { " (project)" } else { "" };
+                findings.push(Finding::new(format!("{} {part}{scope}", self.client.name), verdict));
+            };
+            let document = match document {
+                Ok(document) => document.as_ref(),
+                Err(error) => {
+                    report("settings", Err((Health::Failed, error.to_string())));
+                    continue;
+                }
+            };
+            if let Some(line) = document.and_then(Document::line_refused_by_client) {
+                report("settings", Err((Health::Failed, refusal(self.client.title, &target.path, line))));
+            }
+            if let Some(hooks) = target.hooks {
+                report("hooks", self.check_hooks(target, hooks, document));
+            }
+            if target.server.is_some() {
+                report("server", self.check_server(target, document));
+            }
+        }
+        findings
+    }
+
+    /// A fault that running setup again mends.
+    fn stale<T>(&self, health: Health, cause: String) -> Result<T, (Health, String)> {
+        let scope = if self.scope == Scope::Project { " --scope project" } else { "" };
+        Err((health, format!("{cause}; run `sayonce setup {}{scope}`", self.client.name)))
+    }
+
+    fn check_hooks(&self, target: &Target, hooks: &Hooks, document: Option<&Document>) -> Verdict {
+        let handlers = document.map(|document| target.handlers(document, &self.ledger.programs)).unwrap_or_default();
+        if handlers.is_empty() {
+            return self.stale(Health::Failed, format!("{} has no sayonce hooks", target.path));
+        }
+        self.check_switch(hooks)?;
+        for (at, handler) in handlers.iter().enumerate() {
+            if handlers[..at].iter().all(|earlier| earlier.line != handler.line) {
+                self.probe(target, handler)?;
+            }
+        }
+        let wanted = hooks.events.iter().map(|event| event.name);
+        let missing: Vec<&str> = wanted.filter(|name| handlers.iter().all(|found| found.event != *name)).collect();
+        if !missing.is_empty() {
+            return self.stale(Health::Warning, format!("{} has no hook for {}", target.path, missing.join(", ")));
+        }
+        if hooks.needs_trust {
+            self.check_trust(target, &handlers)?;
+        }
+        Ok(format!("{} hooks in {} answer from this store", handlers.len(), target.path))
+    }
+
+    /// The settings of `client` in `scope` that pass `wanted`, with their path.
+    fn settings(&self, scope: Scope, wanted: fn(&Target) -> bool) -> Option<(String, Document)> {
+        let target = targets(self.site.machine(), self.client, scope).into_iter().find(wanted)?;
+        let (document, _) = target.parse(target.read(self.site.host).ok()?.as_deref()).ok()?;
+        Some((target.path, document))
+    }
+
+    fn check_switch(&self, hooks: &Hooks) -> Result<(), (Health, String)> {
+        let Some((keys, off)) = hooks.off_switch else { return Ok(()) };
+        let setting = |(path, document): (String, Document)| Some((path, document.get(keys)?.as_bool()?));
+        let in_scope = |scope| self.settings(scope, |target| target.hooks.is_some()).and_then(setting);
+        let shared = || super::plugin::shared_settings(self.site.machine(), self.client).and_then(setting);
+        match in_scope(Scope::Project).or_else(shared).or_else(|| in_scope(Scope::User)) {
+            Some((path, value)) if value == off => {
+                Err((Health::Failed, format!("{} is {off} in {path}, so no hook runs; remove it", keys.join("."))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Codex keys its record of trust by file, event and position.
+    fn check_trust(&self, target: &Target, handlers: &[Handler]) -> Result<(), (Health, String)> {
+        let Some((path, config)) = self.settings(Scope::User, |target| target.server.is_some()) else { return Ok(()) };
+        if config.get(&["features", "hooks"]) == Some(&Value::Bool(false)) {
+            return Err((Health::Failed, format!("features.hooks is false in {path}, so no hook runs; remove it")));
+        }
+        let records = config.get(&["hooks", "state"]).and_then(Value::as_object);
+        let is_trusted = |handler: &Handler| {
+            records.into_iter().flatten().any(|(key, record)| {
+                let parts: Vec<&str> = key.rsplitn(4, ':').collect();
+                matches!(parts[..], [inner, outer, event, file] if handler.positions == [outer, inner]
+                    && event.replace('_', "").eq_ignore_ascii_case(&handler.event)
+                    && self.is_same_path(file, &target.path))
+                    && record["trusted_hash"].is_string()
+                    && record["enabled"] != false
+            })
+        };
+        let idle: Vec<&str> = handlers.iter().filter(|it| !is_trusted(it)).map(|it| it.event.as_str()).collect();
+        if idle.is_empty() {
+            return Ok(());
+        }
+        let (title, program) = (self.client.title, self.client.program);
+        let cause = format!("{title} skips the hooks for {} until they are trusted", idle.join(", "));
+        Err((Health::Warning, format!("{cause}; start `{program}` and approve them")))
+    }
+
+    fn probe(&self, target: &Target, handler: &Handler) -> Result<(), (Health, String)> {
+        #[derive(Deserialize)]
+        struct Answer {
+            sayonce: String,
+            home: String,
+        }
+        let (host, line) = (self.site.host, &handler.line);
+        self.check_program(target, &handler.command, *line == handler.command.hook_line(self.client.name))?;
+        let finished = host.run(&Process {
+            command: shell::invocation(host.platform(), line),
+            folder: Some(self.site.project_root.into()),
+            // A client need not have been started from a shell that sets it.
+            environment: vec![("SAYONCE_HOME".into(), None)],
+            input: json!({ "hook_event_name": "SayonceProbe", "cwd": self.site.project_root }).to_string().into(),
+            timeout_ms: PROBE_TIMEOUT_MS,
+            is_group: false,
+        });
+        let finished = finished.or_else(|cause| self.stale(Health::Failed, format!("cannot run `{line}`: {cause}")))?;
+        let (Some(0), Ok(answer)) = (finished.code, serde_json::from_slice::<Answer>(&finished.output)) else {
+            let ending = finished.code.map_or("was killed".into(), |code| format!("exited with code {code}"));
+            let errors = String::from_utf8_lossy(&finished.errors);
+            let reason = errors.lines().find(|line| !line.trim().is_empty()).unwrap_or("no answer to a probe");
+            return self.stale(Health::Failed, format!("`{line}` {ending}: {reason}"));
+        };
+        self.check_identity(target, &answer.sayonce, &answer.home)
+    }
+
+    fn check_server(&self, target: &Target, document: Option<&Document>) -> Verdict {
+        let path = &target.path;
+        let Some((document, entry)) = document.and_then(|document| Some((document, target.server_entry(document)?)))
+        else {
+            return self.stale(Health::Failed, format!("{path} has no sayonce server"));
+        };
+        if entry["enabled"] == false || entry["disabled"] == true {
+            return Err((Health::Warning, format!("the server is disabled in {path}; enable it there")));
+        }
+        let Some(command) = target.server_command(document) else {
+            return self.stale(Health::Warning, format!("the server in {path} is not in the form that setup writes"));
+        };
+        self.check_program(target, &command, true)?;
+        let Some(version) = runtime::version_of(self.site.host, &command.program) else {
+            return self.stale(Health::Failed, format!("`{}` does not start sayonce", shell::join(&command.program)));
+        };
+        let home = command.home.unwrap_or_else(|| join(self.site.user_home, ".sayonce"));
+        self.check_identity(target, &version, &home)?;
+        if let Some(name) = &self.site.key_variable
+            && self.site.host.variable(name).is_some()
+            && target.withholds(document, name)
+        {
+            let cause = format!("{} keeps {name} from the server, so its tools recall by keyword", self.client.title);
+            return self.stale(Health::Warning, cause);
+        }
+        Ok(format!("{path} starts sayonce {version} on this store"))
+    }
+
+    /// Whether the program exists and is safe to run. `is_plain` says that it comes with no shell syntax.
+    fn check_program(&self, target: &Target, command: &Command, is_plain: bool) -> Result<(), (Health, String)> {
+        let (host, path) = (self.site.host, &target.path);
+        if let Some(missing) = command.program.iter().find(|word| is_absolute(word) && host.metadata(word).is_none()) {
+            return self.stale(Health::Failed, format!("{path} names {missing}, which does not exist"));
+        }
+        if self.scope == Scope::Project && !(is_plain && self.ledger.programs.contains(&command.program)) {
+            return self.stale(Health::Warning, format!("not run: setup on this machine did not write it in {path}"));
+        }
+        match command.program.first() {
+            Some(name) if !name.contains(['/', '\\', '.']) && on_path(host, name).is_empty() => {
+                self.stale(Health::Failed, format!("{path} names {name}, which is not on the PATH"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_identity(&self, target: &Target, version: &str, home: &str) -> Result<(), (Health, String)> {
+        let (path, own_home) = (&target.path, self.site.store_home);
+        if !self.is_same_path(home, own_home) {
+            return self.stale(Health::Failed, format!("{path} uses the store in {home}, not this one in {own_home}"));
+        }
+        if version != VERSION {
+            return self.stale(Health::Warning, format!("{path} starts sayonce {version}, and this is {VERSION}"));
+        }
+        Ok(())
+    }
+
+    fn is_same_path(&self, a: &str, b: &str) -> bool {
+        let host = self.site.host;
+        let resolve = |path| absolute(host, host.real_path(path).as_deref().unwrap_or(path));
+        resolve(a).trim_end_matches('/') == resolve(b).trim_end_matches('/')
+    }
+}

@@ -1,0 +1,124 @@
+//! Chooses the program that clients will start.
+//!
+//! Invariant: its path is absolute and outlives this process. npx's cache is cleaned and a package manager's
+//! versioned folders come and go, so neither is ever registered.
+
+use anyhow::{Context, Result};
+
+use super::command::Program;
+use super::ledger::Ledger;
+use super::places::{absolute, on_path, portable};
+use super::{Site, VERSION};
+use crate::system::host::{Durability, Host, Process, Runtime};
+use crate::system::paths::{self, join, parent};
+
+/// How ELF, Windows, Mach-O and universal Mach-O executables begin.
+const EXECUTABLE_MARKS: [&[u8]; 4] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+/// Folders whose paths change with each upgrade, while a link on the PATH stays.
+const VERSIONED_FOLDERS: [&str; 2] = ["/Cellar/", "/nix/store/"];
+
+pub struct Launcher {
+    pub program: Program,
+    /// What must be copied before `program` can run.
+    pub copy: Option<FolderCopy>,
+}
+
+pub struct FolderCopy {
+    from: String,
+    pub to: String,
+}
+
+impl Launcher {
+    pub fn choose(site: &Site) -> Result<Self> {
+        let host = site.host;
+        let native = |executable: &str| Self { program: vec![lasting(host, executable)], copy: None };
+        let (node, script) = match host.runtime() {
+            Runtime::Native { executable } => return Ok(native(&executable)),
+            Runtime::Node { node, script } => (node, host.real_path(&script).unwrap_or(script)),
+        };
+        if let Some(executable) = on_path(host, "sayonce").iter().find(|path| is_native_twin(host, path)) {
+            return Ok(native(executable));
+        }
+        let script = portable(host, &script);
+        let from = parent(&script).with_context(|| format!("{script} is in no folder; install sayonce again"))?;
+        let to = join(&runtimes(site), VERSION);
+        let program = vec![lasting(host, &node), join(&to, paths::name(&script))];
+        Ok(Self { program, copy: Some(FolderCopy { from: from.into(), to }) })
+    }
+
+    pub fn install(&self, site: &Site) -> Result<()> {
+        let Some(copy) = &self.copy else { return Ok(()) };
+        copy_folder(site.host, &copy.from, &copy.to)?;
+        // The Claude Code plugin reads this to find a program that is not on the PATH.
+        update(site.host, &join(&runtimes(site), "current"), (self.program.join("\n") + "\n").as_bytes())
+    }
+}
+
+/// Removes the copies of other versions that no registered file names any more.
+pub fn remove_unused_copies(site: &Site, ledger: &Ledger) -> Result<()> {
+    let folder = runtimes(site);
+    let mut unused = site.host.list(&folder)?;
+    unused.retain(|entry| entry.is_folder && entry.name != VERSION);
+    let current = join(&folder, "current");
+    for path in ledger.files().chain([current.as_str()]) {
+        if !unused.is_empty() && site.host.metadata(path).is_some() {
+            let text = String::from_utf8_lossy(&site.host.read(path)?).replace('\0', "");
+            unused.retain(|entry| !text.contains(&format!("runtime/{}/", entry.name)));
+        }
+    }
+    unused.iter().try_for_each(|entry| remove_folder(site.host, &join(&folder, &entry.name)))
+}
+
+/// What `program --version` prints after the name.
+pub fn version_of(host: &dyn Host, program: &[String]) -> Option<String> {
+    let command = program.iter().cloned().chain(["--version".into()]).collect();
+    let finished = host.run(&Process { command, timeout_ms: 10_000, ..Process::default() }).ok()?;
+    Some(String::from_utf8_lossy(&finished.output).trim().strip_prefix("sayonce ")?.into())
+}
+
+fn runtimes(site: &Site) -> String {
+    absolute(site.host, &join(site.store_home, "runtime"))
+}
+
+/// npm's own `sayonce` is on the PATH under npx and prints the same version, but it is a script.
+fn is_native_twin(host: &dyn Host, path: &str) -> bool {
+    let start = host.open(path).and_then(|file| file.read(0, 4)).unwrap_or_default();
+    EXECUTABLE_MARKS.iter().any(|mark| start.starts_with(mark))
+        && version_of(host, &[path.into()]).as_deref() == Some(VERSION)
+}
+
+fn lasting(host: &dyn Host, executable: &str) -> String {
+    let is_versioned = |path: &str| VERSIONED_FOLDERS.iter().any(|folder| path.contains(folder));
+    let links = if is_versioned(executable) { on_path(host, paths::name(executable)) } else { Vec::new() };
+    let link = links.iter().find(|link| !is_versioned(link) && host.real_path(link) == host.real_path(executable));
+    absolute(host, link.map_or(executable, String::as_str))
+}
+
+fn copy_folder(host: &dyn Host, from: &str, to: &str) -> Result<()> {
+    for entry in host.list(from)? {
+        let (from, to) = (join(from, &entry.name), join(to, &entry.name));
+        if entry.is_folder { copy_folder(host, &from, &to) } else { update(host, &to, &host.read(&from)?) }?;
+    }
+    Ok(())
+}
+
+fn update(host: &dyn Host, path: &str, bytes: &[u8]) -> Result<()> {
+    if host.read(path).as_deref() != Ok(bytes) {
+        host.publish(path, bytes, Durability::Durable)?;
+    }
+    Ok(())
+}
+
+fn remove_folder(host: &dyn Host, folder: &str) -> Result<()> {
+    // A copy holds no links, so a link here is the user's and leads to files that are not ours.
+    let expected =
+        parent(folder).and_then(|above| host.real_path(above)).map(|above| join(&above, paths::name(folder)));
+    if host.real_path(folder).map(|path| portable(host, &path)) != expected.map(|path| portable(host, &path)) {
+        return Ok(());
+    }
+    for entry in host.list(folder)? {
+        let path = join(folder, &entry.name);
+        if entry.is_folder { remove_folder(host, &path) } else { Ok(host.remove(&path)?) }?;
+    }
+    Ok(host.remove(folder)?)
+}

@@ -1,0 +1,178 @@
+//! Notes, instruction files and Claude Code's own memory.
+
+mod front_matter;
+mod pieces;
+mod places;
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use sayonce_memory::record::content::{Content, Kind};
+use sayonce_memory::record::time::{Time, Zone};
+use sayonce_memory::store::import::Row;
+use sayonce_text::prompts::{Setting, Sort, Utterance};
+use sayonce_text::redact::printable;
+
+use self::pieces::Piece;
+use self::places::Role;
+pub use self::places::usual_places;
+use super::fields::Fields;
+use super::run::Batch;
+use super::{Run, yaml};
+use crate::system::paths::parent;
+
+const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
+/// The types of Claude Code's own memory.
+const TYPES: &[(&str, Kind)] =
+    &[("user", Kind::Preference), ("feedback", Kind::Correction), ("project", Kind::Fact), ("reference", Kind::Fact)];
+/// Words in a heading, in the singular, that say what stands under it.
+const HEADINGS: &[(Kind, &[&str])] = &[
+    (Kind::Rule, &["rule", "convention", "guideline"]),
+    (Kind::Preference, &["preference"]),
+    (Kind::Correction, &["correction"]),
+    (Kind::Decision, &["decision"]),
+    (Kind::Lesson, &["lesson", "gotcha", "pitfall", "learning"]),
+    (Kind::Goal, &["goal", "todo"]),
+];
+/// A heading that is one of these is half of each item under it.
+const OPENINGS: &[&str] = &["never", "always", "don't", "don'ts", "do not", "avoid", "do", "dos", "do's"];
+/// In an instruction file, a sentence that starts with one of these is a rule.
+const ORDERS: &[&str] = &["always", "never", "don't", "do", "use", "prefer", "avoid", "keep", "no", "only", "make"];
+/// Under a title that promises rules, so is one that starts with one of these.
+const VERBS: &str = "add ask call check commit document ensure follow format handle include indent let name open pin \
+    place put remove return run sort squash store test treat update validate wrap write";
+/// And so is all that stands under a heading with one of these.
+const RULE_TOPICS: &[&str] = &["style", "naming", "formatting", "standards", "practices", "principles", "policy"];
+
+pub fn read(run: &mut Run, files: &[String]) -> Result<()> {
+    let roles = files.iter().map(|file| places::role_of(run.app, file)).collect::<Vec<_>>();
+    let has_many_folders = files.iter().map(|file| parent(file)).collect::<BTreeSet<_>>().len() > 1;
+    run.write_here(|batch| {
+        for (file, role) in files.iter().zip(roles) {
+            match batch.run.text(file, MAX_FILE_BYTES) {
+                _ if role.is_foreign && has_many_folders => {
+                    batch.run.skip(file, "it is about another project; run `sayonce import --from markdown` there");
+                }
+                Ok(text) => document(batch, file, &text, &role)?,
+                Err(error) if files.len() > 1 => batch.run.skip(file, error),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    })
+}
+
+fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()> {
+    // Text pasted from a terminal or a web page has these in front of the marks of its lists.
+    let text = printable(text).replace('\u{a0}', " ");
+    let (mut matter, body) = front_matter::split(&text);
+    let changed = batch.app.host().metadata(file).map_or(batch.run.now, |found| Time(found.modified));
+    let row = |content| Row { content, scope: role.scope, is_retired: false };
+    let (common, kind) = match common_part(&batch.app.store.zone, &mut matter, role, changed) {
+        Ok(found) => found,
+        Err(error) => return batch.add(file, "the front matter", Err(error)),
+    };
+    let [name, description] = ["name", "description"].map(|key| matter.text(&[key]).ok().flatten());
+    // Claude Code keeps one memory a file.
+    if name.is_some() && (kind.is_some() || description.is_some()) && !role.instructs {
+        let mut parts = [Some(body.trim().to_owned()).filter(|it| !it.is_empty()), description].into_iter().flatten();
+        let (text, kind) = (parts.next().unwrap_or_default(), kind.unwrap_or_default());
+        let facts = parts.filter(|description| !text.contains(description)).collect();
+        return batch.add(file, "line 1", Ok(row(Content { kind, text, facts, title: name, ..common })));
+    }
+    let (mut line, mut counted_to) = (1, 0);
+    for piece in pieces::pieces(&body) {
+        line += body[counted_to..piece.offset].matches('\n').count();
+        counted_to = piece.offset;
+        let content = match is_pointer(&piece.text) {
+            true => Err(anyhow::anyhow!("it only points at another file")),
+            false => Ok(row(content(piece, kind, role, &common))),
+        };
+        batch.add(file, format_args!("line {line}"), content)?;
+    }
+    Ok(())
+}
+
+/// What holds for every memory in a file, and their kind if the file names one.
+fn common_part(zone: &Zone, matter: &mut Fields, role: &Role, changed: Time) -> Result<(Content, Option<Kind>)> {
+    let sort = matter.text(&["type"]).ok().flatten().unwrap_or_default();
+    let by_type = TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&sort)).map(|(_, kind)| *kind);
+    let mut paths: Vec<_> =
+        matter.list(&["paths", "globs", "applyTo"])?.iter().flat_map(|it| yaml::entries(it)).collect();
+    let kind =
+        matter.choice(&["kind"])?.or(by_type).or(sort.parse().ok()).or((!paths.is_empty()).then_some(Kind::Rule));
+    // Cursor then pays no heed to the globs.
+    if matter.flag(&["alwaysApply"]).unwrap_or(false) {
+        paths.clear();
+    }
+    paths.extend(role.folder.iter().map(|folder| format!("{folder}/**")));
+    let time = matter.day_or_time(zone, &["date", "time", "modified", "created"])?.map_or(changed, |it| *it.start());
+    Ok((Content { paths, time, loaded_by: role.loaded_by.map(String::from), ..Content::default() }, kind))
+}
+
+/// A line of an index, such as `[Tests](tests.md) - no mocks`, or an include, such as `@AGENTS.md`.
+fn is_pointer(text: &str) -> bool {
+    let link = text.strip_prefix('[').and_then(|rest| rest.split_once("](")?.1.split_once(')'));
+    let is_index_line = link.is_some_and(|(target, rest)| {
+        let is_bare = rest.trim().chars().next().is_none_or(|next| "-–—:".contains(next));
+        target.ends_with(".md") && !target.contains("://") && is_bare && !rest.contains('\n')
+    });
+    is_index_line || text.split_whitespace().all(|word| word.starts_with('@') && word.ends_with(".md"))
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let parts = text.split(|c: char| !c.is_alphanumeric() && !"'’".contains(c)).filter(|word| !word.is_empty());
+    parts.map(|word| word.to_lowercase().replace('’', "'"))
+}
+
+fn is_order(text: &str) -> bool {
+    let first = text.lines().next().unwrap_or_default();
+    let mut openings = first.split_inclusive(['.', ':', ';', ',']).filter_map(|clause| words(clause).next());
+    openings.any(|word| ORDERS.contains(&word.as_str()))
+        || words(first).any(|word| word == "must" || word == "should")
+        || Utterance::read(text).correction(Setting::Opening).is_some_and(|caught| caught.sort != Sort::Contextual)
+}
+
+fn kind_named(word: String) -> Option<Kind> {
+    HEADINGS.iter().find(|(_, names)| names.contains(&word.trim_end_matches('s'))).map(|(kind, _)| *kind)
+}
+
+fn names_only_a_kind(heading: &str) -> bool {
+    words(heading).all(|word| kind_named(word).is_some())
+}
+
+/// The kind that the nearest heading names. A title such as `Project Guidelines` stands over a project's history and
+/// layout too, so it makes rules only of the list right under it, and of what reads as one.
+fn kind_by_heading(piece: &Piece) -> Option<Kind> {
+    let mut headings = piece.headings.iter().enumerate().rev();
+    let (depth, kind) = headings.find_map(|(depth, heading)| Some((depth, words(heading).find_map(kind_named)?)))?;
+    if depth > 0 || !piece.has_title || !kind.is_standing() {
+        return Some(kind);
+    }
+    let is_promised = match &piece.headings[..] {
+        [title] => piece.is_item || names_only_a_kind(title),
+        all => all[1..].iter().flat_map(|heading| words(heading)).any(|word| RULE_TOPICS.contains(&word.as_str())),
+    };
+    let starts_with_verb = words(&piece.text).next().is_some_and(|first| VERBS.split(' ').any(|verb| verb == first));
+    (is_promised || starts_with_verb || is_order(&piece.text)).then_some(kind)
+}
+
+fn content(mut piece: Piece, kind: Option<Kind>, role: &Role, common: &Content) -> Content {
+    let is_opening = |heading: &str| OPENINGS.contains(&words(heading).collect::<Vec<_>>().join(" ").as_str());
+    let opening = piece.headings.pop_if(|heading| piece.is_item && is_opening(heading));
+    let by_heading = kind_by_heading(&piece);
+    let is_rule = opening.is_some() || (role.instructs && is_order(&piece.text));
+    let kind = (piece.is_ticked.map(|_| Kind::Goal).filter(|_| !role.instructs))
+        .or(kind)
+        .or(by_heading)
+        .unwrap_or(if is_rule { Kind::Rule } else { Kind::Fact });
+    Content {
+        kind,
+        text: opening.map_or(piece.text.clone(), |opening| format!("{opening}: {}", piece.text)),
+        // A heading such as `Rules` or `CLAUDE.md` says nothing about what stands under it.
+        title: piece.headings.pop().filter(|it| !it.ends_with(".md") && !names_only_a_kind(it)),
+        done: kind == Kind::Goal && piece.is_ticked == Some(true),
+        paths: if kind.is_standing() { common.paths.clone() } else { Vec::new() },
+        ..common.clone()
+    }
+}

@@ -1,0 +1,66 @@
+//! Gemini CLI's chats. A message is written again under its id each time it grows.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::moment::{Moment, What, text_at, time_of, words};
+use super::{Dialect, Head};
+use crate::agents::tools;
+use crate::system::host::Host;
+use crate::system::paths::{join, name, parent};
+
+#[derive(Default)]
+pub struct Gemini {
+    /// The ids of the prompts and calls that have been taken.
+    taken: BTreeSet<String>,
+    /// The agent's latest message, if it has no calls so far.
+    reply: Option<Moment>,
+}
+
+impl Gemini {
+    fn call(&mut self, call: &Value) -> Option<Moment> {
+        if call["status"] != "success" || !self.taken.insert(text_at(&call["id"])) {
+            return None;
+        }
+        let output = &call["result"][0]["functionResponse"]["response"]["output"];
+        // The hooks' own context is added after they have seen the output.
+        let output = output.as_str().and_then(|output| output.split("<hook_context>").next()).unwrap_or_default();
+        let response = json!({ "llmContent": output.trim_end(), "returnDisplay": call["resultDisplay"].as_str() });
+        let (output, has_failed) = tools::gemini_result(&response);
+        let has_failed = has_failed && call["name"] == "run_shell_command";
+        let actions = tools::actions(call["name"].as_str()?, &call["args"]);
+        Some(Moment { at: time_of(call), what: What::Call { actions, folder: None, output, has_failed } })
+    }
+}
+
+impl Dialect for Gemini {
+    /// A chat does not name its folder. A file in the folder above `chats` does.
+    fn head(host: &dyn Host, path: &str, record: &Value) -> Option<Head> {
+        let session = record["sessionId"].as_str().filter(|_| record["projectHash"].is_string())?.into();
+        let chats = std::iter::successors(parent(path), |it| parent(it)).take(2).find(|it| name(it) == "chats");
+        let own = parent(chats.unwrap_or(path))?;
+        let named = host.read(&join(own, ".project_root")).map(|it| String::from_utf8_lossy(&it).trim().to_owned());
+        let folder = named.unwrap_or_else(|_| name(own).to_owned());
+        Some(Head { session, folder, is_delegated: record["kind"] == "subagent" })
+    }
+
+    fn read(&mut self, record: Value, moments: &mut Vec<Moment>) {
+        let (at, id) = (time_of(&record), text_at(&record["id"]));
+        if record["type"] == "user" {
+            let text = words(record.get("displayContent").filter(|it| !it.is_null()).unwrap_or(&record["content"]));
+            if !text.is_empty() && self.taken.insert(id.clone()) {
+                self.end(moments);
+                moments.push(Moment { at, what: What::Prompt { record: id, text } });
+            }
+        } else if record["type"] == "gemini" {
+            let calls = record["toolCalls"].as_array().map_or(&[][..], Vec::as_slice);
+            self.reply = calls.is_empty().then(|| Moment { at, what: What::Reply(words(&record["content"])) });
+            moments.extend(calls.iter().filter_map(|call| self.call(call)));
+        }
+    }
+
+    fn end(&mut self, moments: &mut Vec<Moment>) {
+        moments.extend(self.reply.take());
+    }
+}

@@ -1,0 +1,168 @@
+//! Replays a client's past sessions through the learning that its hooks feed.
+//!
+//! Invariant: a session has the key, and its records make the happenings, that its hooks would have had. What was
+//! learned live is therefore not learned twice.
+
+pub mod claude_code;
+pub mod codex;
+pub mod gemini;
+mod ledger;
+mod moment;
+mod past;
+mod project;
+mod records;
+mod rehearsal;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use sayonce_memory::record::time::Time;
+use sayonce_text::words::count;
+use serde_json::Value;
+
+use self::moment::Moment;
+use self::records::Records;
+use super::routes::{self, Route};
+use super::{Run, claude_mem};
+use crate::context::project::{Checkout, Project};
+use crate::system::host::Host;
+use crate::system::paths;
+
+/// A transcript names its session long before this.
+const MAX_HEAD_RECORDS: usize = 1000;
+
+/// How one client writes its transcripts. A new value reads one file.
+pub trait Dialect: Default {
+    /// What `record` says of the whole file, if it is one that does.
+    fn head(host: &dyn Host, path: &str, record: &Value) -> Option<Head>;
+
+    /// Adds what `record` tells to `moments`. Records and fields that it does not know tell nothing.
+    fn read(&mut self, record: Value, moments: &mut Vec<Moment>);
+
+    /// Adds what only the end of the file settles.
+    fn end(&mut self, _moments: &mut Vec<Moment>) {}
+}
+
+pub struct Head {
+    pub session: String,
+    /// Where the client was started, or a mere name if it does not say.
+    pub folder: String,
+    /// It is a subagent's, so its prompts are no person's.
+    pub is_delegated: bool,
+}
+
+struct Transcript {
+    path: String,
+    head: Head,
+    size: u64,
+    /// A fork starts with a copy of its parent, so the file's own age breaks that tie.
+    began: (Time, i64, i64),
+}
+
+/// The files of one session, the main one first.
+struct Recording {
+    parts: Vec<Transcript>,
+    route: Route,
+}
+
+impl Recording {
+    fn size(&self) -> u64 {
+        self.parts.iter().map(|part| part.size).sum()
+    }
+}
+
+fn open<D: Dialect>(host: &dyn Host, path: &str) -> Result<Option<Transcript>> {
+    let mut records = Records::open(host, path)?;
+    for _ in 0..MAX_HEAD_RECORDS {
+        let Some(record) = records.next_record()? else { break };
+        let Ok(record) = record else { continue };
+        if let Some((head, file)) = D::head(host, path, &record).zip(host.metadata(path)) {
+            let began = (moment::time_of(&record), file.created, file.modified);
+            return Ok(Some(Transcript { path: path.to_owned(), head, size: file.size, began }));
+        }
+    }
+    Ok(None)
+}
+
+/// The files of each session, oldest session first.
+fn sessions<D: Dialect>(run: &mut Run, files: &[String]) -> Result<Vec<Vec<Transcript>>> {
+    let (mut by_session, mut silent) = (BTreeMap::<String, Vec<Transcript>>::new(), Vec::new());
+    for (done, file) in files.iter().enumerate() {
+        run.reporter.progress(&|| format!("Looked at {done} of {} transcripts…", files.len()));
+        run.attempt(file, |run| {
+            match open::<D>(run.app.host(), file)? {
+                Some(found) => by_session.entry(found.head.session.clone()).or_default().push(found),
+                None => silent.push(file),
+            }
+            Ok(())
+        })?;
+    }
+    if let [first, others @ ..] = &silent[..] {
+        let others = if others.is_empty() { "".into() } else { format!(" and {} more", others.len()) };
+        run.skip_many(silent.len(), format!("{first}{others}"), "there is no conversation of this client in it");
+    }
+    let mut sessions: Vec<_> = by_session.into_values().collect();
+    for parts in &mut sessions {
+        parts.sort_by_key(|part| (part.head.is_delegated, Reverse(part.size)));
+        // A client leaves a copy behind when a session moves to another folder.
+        let mut names = BTreeSet::new();
+        parts.retain(|part| names.insert(paths::name(&part.path).to_owned()));
+    }
+    sessions.sort_by_key(|parts| parts[0].began);
+    Ok(sessions)
+}
+
+/// A session that was named by its file has its subagents in a folder beside it.
+fn with_subagents(host: &dyn Host, files: &[String]) -> Vec<String> {
+    let [file] = files else { return files.to_vec() };
+    let folder = paths::join(file.trim_end_matches(".jsonl"), "subagents");
+    let entries = host.list(&folder).unwrap_or_default().into_iter().filter(|entry| entry.name.ends_with(".jsonl"));
+    entries.map(|entry| paths::join(&folder, &entry.name)).chain([file.clone()]).collect()
+}
+
+/// The route of each folder that has one. The others are reported.
+fn routes_of(run: &mut Run, sessions: &[Vec<Transcript>]) -> BTreeMap<String, Route> {
+    let (mut sizes, mut found) = (BTreeMap::<&str, usize>::new(), BTreeMap::new());
+    sessions.iter().for_each(|parts| *sizes.entry(&parts[0].head.folder).or_default() += 1);
+    let adopted = run.routes.adopted(sizes.keys().copied());
+    for (folder, size) in sizes {
+        let these = format!("{} in {folder}", count(size, "session", "sessions"));
+        match (run.routes.of_folder(folder), &adopted) {
+            _ if paths::name(folder) == claude_mem::OBSERVER => {
+                run.skip_many(size, these, "claude-mem's summariser ran there")
+            }
+            _ if crate::system::paths::is_within(folder, &run.app.home.path) => {
+                run.skip_many(size, these, "sayonce's summariser ran there")
+            }
+            (Some(route), _) => drop(found.insert(folder.to_owned(), route)),
+            (None, Some(route)) => {
+                run.warn(format!("this project gets {these}, since that folder is not on this machine"));
+                found.insert(folder.to_owned(), route.clone());
+            }
+            (None, None) => run.skip_many(size, these, routes::gone(folder)),
+        }
+    }
+    found
+}
+
+pub fn read<D: Dialect>(run: &mut Run, files: &[String]) -> Result<()> {
+    let sessions = sessions::<D>(run, &with_subagents(run.app.host(), files))?;
+    let routes = routes_of(run, &sessions);
+    let mut by_checkout = BTreeMap::<String, Vec<Recording>>::new();
+    let locate = |route: &Route| Checkout::around(run.app.host(), &route.folder).location(run.app.host());
+    let locations: BTreeMap<_, _> = routes.iter().map(|(folder, route)| (folder, locate(route))).collect();
+    for parts in sessions {
+        let folder = &parts[0].head.folder;
+        if let Some((route, location)) = routes.get(folder).zip(locations.get(folder)) {
+            by_checkout.entry(location.clone()).or_default().push(Recording { route: route.clone(), parts });
+        }
+    }
+    let mut progress = project::Progress::of(by_checkout.values().flatten().map(Recording::size).sum());
+    // Each new project is registered before the next is looked up, so that two clones of it meet.
+    for recordings in by_checkout.values() {
+        let project = Project::find(&run.app.home, &recordings[0].route.folder);
+        project::replay::<D>(run, project, recordings, &mut progress)?;
+    }
+    Ok(())
+}

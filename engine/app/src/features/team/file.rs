@@ -1,0 +1,262 @@
+//! One shared memory as Markdown: a few fields between `---` lines, and then its text.
+//!
+//! The fields are written as valid YAML, but read by simpler rules. A YAML parser would cut `see #12` short and refuse
+//! `*.rs`, and people type both.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use sayonce_memory::record::content::Content;
+use sayonce_memory::record::id::Id;
+use sayonce_memory::record::time::{Time, Zone};
+use sayonce_text::redact::printable;
+use sayonce_text::words::shorten;
+use serde_json::{Map, Value};
+
+use crate::context::config::parse_flag;
+use crate::system::paths;
+
+const FENCE: &str = "---";
+const CONFLICT_MARKS: [&str; 2] = ["<<<<<<< ", ">>>>>>> "];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Text,
+    Flag,
+    List,
+}
+
+/// All that a file can say. Whether the user has confirmed it is not among them.
+const FIELDS: &[(&str, Shape)] = &[
+    ("id", Shape::Text),
+    ("kind", Shape::Text),
+    ("date", Shape::Text),
+    ("title", Shape::Text),
+    ("reason", Shape::Text),
+    ("files", Shape::List),
+    ("paths", Shape::List),
+    ("pinned", Shape::Flag),
+    ("done", Shape::Flag),
+    ("until", Shape::Text),
+    ("check", Shape::Text),
+    ("guard", Shape::Text),
+    ("task", Shape::Text),
+    ("verdict", Shape::Text),
+    ("draft", Shape::Text),
+    ("corrected_text", Shape::Text),
+    ("facts", Shape::List),
+    ("signature", Shape::Text),
+];
+
+fn spell(value: &Value) -> String {
+    let is_plain = |text: &&str| {
+        text.starts_with(char::is_alphanumeric)
+            && !text.ends_with(':')
+            && !text.contains(char::is_control)
+            && ![": ", " #"].iter().any(|mark| text.contains(mark))
+    };
+    value.as_str().filter(is_plain).map_or_else(|| value.to_string(), String::from)
+}
+
+pub fn write(zone: &Zone, id: &Id, content: &Content) -> String {
+    let mut fields = serde_json::to_value(content).unwrap_or_default();
+    (fields["id"], fields["date"]) = (id.as_str().into(), content.time.date(zone).to_string().into());
+    let line = |(name, _): &(&str, Shape)| match fields.get(name)? {
+        Value::Array(items) => {
+            Some(items.iter().fold(format!("{name}:\n"), |lines, item| format!("{lines}  - {}\n", spell(item))))
+        }
+        value => Some(format!("{name}: {}\n", spell(value))),
+    };
+    format!("{FENCE}\n{}{FENCE}\n\n{}\n", FIELDS.iter().filter_map(line).collect::<String>(), content.text)
+}
+
+fn unquoted(text: &str) -> String {
+    let (text, inside) = (text.trim(), |quote| text.trim().strip_prefix(quote)?.strip_suffix(quote));
+    let double = || inside('"').filter(|it| !it.contains('"')).map(String::from);
+    let single = || inside('\'').filter(|it| !it.replace("''", "").contains('\'')).map(|it| it.replace("''", "'"));
+    let text = serde_json::from_str(text).ok().or_else(double).or_else(single).unwrap_or_else(|| text.to_owned());
+    printable(&text).into_owned()
+}
+
+/// The entries of `a, "b, c", *.{d,e}`.
+fn entries(list: &str) -> Vec<String> {
+    let (mut depth, mut quote, mut is_at_start) = (0_u32, None, true);
+    let is_separator = move |c: char| {
+        match c {
+            _ if quote.is_some() => quote = quote.filter(|&quote| quote != c),
+            '"' | '\'' if is_at_start => quote = Some(c),
+            '{' | '[' => depth += 1,
+            '}' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        let separates = c == ',' && depth == 0 && quote.is_none();
+        is_at_start = separates || (is_at_start && c.is_whitespace());
+        separates
+    };
+    list.split(is_separator).map(unquoted).collect()
+}
+
+/// A field's value, from the rest of its line and the lines that continue it.
+fn value(shape: Shape, first: &str, rest: &[&str]) -> Result<Value> {
+    let folded = [&[first], rest].concat().join(" ");
+    Ok(match shape {
+        Shape::Text if matches!(first, "|" | "|-" | "|+") => rest.join("\n").into(),
+        Shape::Text if matches!(first, ">" | ">-" | ">+") => rest.join(" ").into(),
+        Shape::Text => unquoted(&folded).into(),
+        Shape::Flag => parse_flag(&unquoted(&folded)).context("write true or false")?.into(),
+        Shape::List if first.is_empty() && rest.iter().all(|line| line.starts_with("- ")) => {
+            rest.iter().map(|line| unquoted(&line[2..])).collect()
+        }
+        Shape::List if rest.iter().any(|line| line.starts_with("- ")) => {
+            bail!("put each entry on one line of its own, after \"- \"")
+        }
+        Shape::List => {
+            let list = folded.trim();
+            entries(list.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(list)).into()
+        }
+    })
+}
+
+fn field_named(name: &str) -> Option<(&'static str, Shape)> {
+    let name = unquoted(name).replace(['-', ' '], "_");
+    FIELDS.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(&name))
+}
+
+/// A misspelled field, such as `knd: rule`, is refused by name. `Warning: never push` is text.
+fn looks_like_field(line: &str) -> bool {
+    let Some((name, _)) = line.split_once(": ") else { return false };
+    name.trim().chars().all(|c| c.is_ascii_lowercase() || c == '_')
+}
+
+/// `lines` come with their numbers.
+fn fields(lines: &[(usize, &str)]) -> Result<Map<String, Value>> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let lines = lines.iter().filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'));
+    let (mut lines, mut fields) = (lines.peekable(), Map::new());
+    while let Some(&(number, line)) = lines.next() {
+        let Some(((name, shape), first)) = line.split_once(':').and_then(|(a, b)| Some((field_named(a)?, b.trim())))
+        else {
+            let names = FIELDS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+            bail!("line {number}, {:?}, is no field; write \"name: value\" with one of: {names}", shorten(line, 40));
+        };
+        let continues = |(_, next): &&(usize, &str)| indent(next) > indent(line) || next.trim_start().starts_with("- ");
+        let rest: Vec<_> = std::iter::from_fn(|| lines.next_if(continues)).map(|(_, line)| line.trim()).collect();
+        if !first.is_empty() || !rest.is_empty() {
+            let value = value(shape, first, &rest).with_context(|| format!("{name} at line {number}"))?;
+            ensure!(fields.insert(name.into(), value).is_none(), "{name} is given again at line {number}; keep one");
+        }
+    }
+    Ok(fields)
+}
+
+/// The file's id and what it says. Without an id it is known by its `name`, and without a date it is of `now`.
+pub fn read(zone: &Zone, name: &str, text: &str, now: Time) -> Result<(Id, Content)> {
+    let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
+    let text = printable(&text);
+    let lines: Vec<_> = (1..).zip(text.lines()).skip_while(|(_, line)| line.trim().is_empty()).collect();
+    let marked = |mark| lines.iter().find(|(_, line)| line.starts_with(mark)).map(|(number, _)| number);
+    if let [Some(number), Some(_)] = CONFLICT_MARKS.map(marked) {
+        bail!("a merge conflict starts at line {number}; settle it");
+    }
+    let is_fence = |(_, line): &(usize, &str)| line.trim() == FENCE;
+    let is_field = |line: &str| line.split_once(':').is_some_and(|(name, _)| field_named(name).is_some());
+    let mut header = Vec::new();
+    let mut body = lines.clone();
+    if let Some((_, rest)) = lines.split_first().filter(|(first, _)| is_fence(first)) {
+        let mut parts = rest.splitn(2, is_fence);
+        let inside = parts.next().unwrap_or_default();
+        if inside.iter().any(|(_, line)| is_field(line) || looks_like_field(line)) {
+            header = inside.to_vec();
+            body = parts.next().context("the fields have no end; put a line of --- after them")?.to_vec();
+        } else {
+            // A banner, which is part of the text.
+            body = [inside, parts.next().unwrap_or_default()].concat();
+        }
+    }
+    let starts_fields = |pair: &&[(usize, &str)]| pair.iter().any(is_fence) && pair.iter().any(|it| is_field(it.1));
+    if let Some(pair) = body.windows(2).find(starts_fields).filter(|_| header.is_empty()) {
+        bail!("the fields near line {} must come first in the file, between two lines of ---", pair[0].0);
+    }
+
+    let mut fields = fields(&header)?;
+    let mut take = |name| fields.remove(name).and_then(|value| value.as_str().map(String::from));
+    let id = take("id").map_or(Id::derived(&["file", name]), |id| id.parse().unwrap_or(Id::derived(&["name", &id])));
+    let time = take("date").map_or(Ok(now), |date| Time::span(&date, zone).map(|span| span.start))?;
+    let text = body.iter().map(|(_, line)| line.trim_end()).collect::<Vec<_>>().join("\n");
+    let mut content: Content = serde_json::from_value(fields.into()).map_err(|error| anyhow!("{error}"))?;
+    content.files.iter_mut().for_each(|file| *file = file.replace('\\', "/").trim_start_matches("./").to_owned());
+    let leaves = |path: &&String| {
+        paths::is_absolute(path) || path.starts_with("~/") || path.split(['/', '\\']).any(|part| part == "..")
+    };
+    if let Some(path) = content.files.iter().chain(&content.paths).find(leaves) {
+        bail!("{:?} is outside the project; name files from the project's root", shorten(path, 80));
+    }
+    Ok((id, Content { text, time, ..content }))
+}
+
+#[cfg(test)]
+mod tests {
+    use sayonce_memory::Kind;
+
+    use super::*;
+
+    fn content(text: &str) -> Content {
+        read(Zone::UTC, "a.md", text, Time(0)).unwrap().1.screened().unwrap()
+    }
+
+    #[test]
+    fn any_text_comes_back_as_it_was_written() {
+        let pieces = ["a", " ", "\n", ": ", " #", "\"", "'", "---", "- ", "[", "]", ",", "|", ">", "\\", "缓", "kind"];
+        let mut state = 1_u64;
+        let mut words = || {
+            let mut next = || {
+                state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+                pieces[(state >> 33) as usize % pieces.len()]
+            };
+            (0..5).map(|_| next()).collect::<String>().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+        };
+        for _ in 0..2000 {
+            let (text, reason, facts) = (format!("{}.", words()), Some(words()), vec![words(), words()]);
+            let given = Content { text, reason, facts, pinned: true, ..Content::default() }.screened().unwrap();
+            let file = write(Zone::UTC, &Id::derived(&[]), &given);
+            assert_eq!(content(&file), given, "{file}");
+        }
+    }
+
+    #[test]
+    fn fields_are_read_as_people_type_them() {
+        let clean = content("---\nkind: rule\nreason: \"see #12: slow\"\npaths:\n  - \"*.{a,b}\"\n  - c\n---\nText");
+        assert_eq!((clean.kind, clean.paths.len()), (Kind::Rule, 2));
+        for header in [
+            "Kind : RULE\r\n\r\n# why\r\nreason: see #12: slow\r\npaths: [*.{a,b}, 'c']",
+            "kind: 'rule'\nreason: >\n  see #12:\n  slow\npaths:\n- *.{a,b}\n- c\ntitle:",
+            "  kind: rule\n  reason: see #12:\n    slow\n  paths: \"*.{a,b}\", c",
+        ] {
+            assert_eq!(content(&format!("\n--- \n{header}\n---\n\nText  \n\n")), clean, "{header}");
+        }
+        assert_eq!(content("One\r\rTwo\r"), content("One\n\nTwo"));
+    }
+
+    #[test]
+    fn a_banner_is_part_of_the_text() {
+        for banner in ["# Read this first", "WARNING: generated\nDo not edit"] {
+            assert_eq!(content(&format!("---\n{banner}\n---\nText")).text, format!("{banner}\nText"));
+        }
+        assert_eq!(content("---\nText").text, "Text");
+    }
+
+    #[test]
+    fn what_is_unclear_is_refused_with_its_cause() {
+        for (file, cause) in [
+            ("---\nconfirmed: true\n---\nText", "line 2"),
+            ("---\nkind: rule\nText", "no end"),
+            ("# Title\n---\nkind: rule\n---\nText", "must come first"),
+            ("---\nkind: rule\nkind: fact\n---\nText", "again at line 3"),
+            ("---\nkind: law\n---\nText", "use one of"),
+            ("---\ndate: 03/04/2026\n---\nText", "not a clear date"),
+            ("---\nfiles: a/../../b\n---\nText", "outside the project"),
+            ("<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs", "merge conflict"),
+        ] {
+            let error = format!("{:#}", read(Zone::UTC, "a.md", file, Time(0)).unwrap_err());
+            assert!(error.contains(cause), "{file}: {error}");
+        }
+    }
+}

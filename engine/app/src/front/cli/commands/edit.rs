@@ -1,0 +1,98 @@
+use anyhow::{Result, bail};
+use sayonce_memory::record::content::{Guard, Kind};
+use sayonce_memory::store::Writer;
+
+use crate::context::app::App;
+use crate::context::view;
+use crate::front::cli::choice;
+use crate::front::console::Console;
+use crate::ops::change::Change;
+
+/// Change a memory: reword, pin, confirm or revive it, or close a goal
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sayonce edit 7k2m9x4q1b8d --text \"Use pnpm, never npm or yarn\"
+  sayonce edit 7k2m9x4q1b8d --kind rule --pin
+  sayonce edit 7k2m9x4q1b8d --check \"protect prod/**\" --guard block")]
+pub struct Args {
+    id: String,
+    /// New words; the old ones stay in its history
+    #[arg(long)]
+    text: Option<String>,
+    /// Why it is so; "" removes the reason
+    #[arg(long)]
+    reason: Option<String>,
+    #[arg(long, value_parser = choice::<Kind>(Kind::NAMES), ignore_case = true)]
+    kind: Option<Kind>,
+    /// The files that it is about; may be repeated, and "" removes them
+    #[arg(long = "file", value_name = "PATH")]
+    files: Option<Vec<String>>,
+    /// Limit a rule to files that match, from the project's root; may be repeated, and "" removes the limit
+    #[arg(long = "path", value_name = "GLOB")]
+    paths: Option<Vec<String>>,
+    /// The last day on which it holds; "" removes the limit
+    #[arg(long, value_name = "DATE")]
+    until: Option<String>,
+    /// What to enforce; "" goes back to the check that the words imply
+    #[arg(long)]
+    check: Option<String>,
+    /// What a violation of the check leads to
+    #[arg(long, value_parser = choice::<Guard>(Guard::NAMES), ignore_case = true)]
+    guard: Option<Guard>,
+    /// Put it first when rules do not all fit, and never clean it up
+    #[arg(long, conflicts_with = "unpin")]
+    pin: bool,
+    /// Undo --pin
+    #[arg(long)]
+    unpin: bool,
+    /// Vouch for what was caught, imported or marked stale; it is then injected, and its check guards
+    #[arg(long)]
+    confirm: bool,
+    /// Take the change that an agent has proposed; --confirm declines it
+    #[arg(long, conflicts_with = "confirm")]
+    accept: bool,
+    /// Count its verdicts afresh, so that a dead lesson is injected again
+    #[arg(long)]
+    revive: bool,
+    /// Close a goal
+    #[arg(long, conflicts_with = "reopen")]
+    done: bool,
+    /// Undo --done
+    #[arg(long)]
+    reopen: bool,
+}
+
+impl Args {
+    pub fn run(self, app: &App, console: &Console) -> Result<()> {
+        let Self {
+            id,
+            text,
+            reason,
+            kind,
+            files,
+            paths,
+            until,
+            check,
+            guard,
+            pin,
+            unpin,
+            confirm,
+            accept,
+            revive,
+            done,
+            reopen,
+        } = self;
+        let (pinned, done) = ((pin || unpin).then_some(pin), (done || reopen).then_some(done));
+        let change =
+            Change { text, reason, kind, files, paths, until, check, guard, pinned, done, confirm, accept, revive };
+        if change == Change::default() {
+            bail!("say what to change, as in --text or --pin; `sayonce edit --help` lists the choices");
+        }
+        let memory = change.apply(app, app.store.get(&id)?, Writer::User)?;
+        let rivals = view::contradictions(&memory, &app.store.contradicted_by(&memory)?, super::remember::forgetting);
+        let lines =
+            || [console.memory_lines([&memory]), Vec::from_iter(view::check_sentence(&memory)), rivals].concat();
+        console.emit(|| view::memory(&memory), lines);
+        Ok(())
+    }
+}

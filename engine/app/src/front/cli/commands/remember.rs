@@ -1,0 +1,82 @@
+use anyhow::Result;
+use sayonce_memory::record::content::{Content, Guard, Kind, MAX_TEXT_BYTES, Origin, Scope};
+use sayonce_memory::record::memory::Memory;
+
+use crate::context::app::App;
+use crate::context::view;
+use crate::front::cli::choice;
+use crate::front::console::Console;
+use crate::ops::change::expiry;
+use crate::system::text_file;
+
+/// Store a memory
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sayonce remember \"The staging database is reset every Monday\"
+  sayonce remember --kind rule \"Use pnpm, never npm\"
+  sayonce remember --kind decision \"Prices are kept in cents\" --reason \"floats lost money\" --file src/price.ts
+  sayonce remember --kind rule \"Never deploy during the audit\" --until 2027-01-31
+  sayonce remember \"The port is 9090\" --replaces 7k2m9x4q1b8d")]
+pub struct Args {
+    /// The words to remember; - reads them from standard input
+    text: String,
+    /// [default: fact, or the kind of the memory that it replaces]
+    #[arg(long, value_parser = choice::<Kind>(Kind::NAMES), ignore_case = true)]
+    kind: Option<Kind>,
+    /// Why it is so
+    #[arg(long)]
+    reason: Option<String>,
+    /// A file that it is about; may be repeated
+    #[arg(long = "file", value_name = "PATH")]
+    files: Vec<String>,
+    /// A memory that this one retires
+    #[arg(long, value_name = "ID")]
+    replaces: Option<String>,
+    /// Apply it in every project
+    #[arg(long)]
+    user: bool,
+    /// Put it first when rules do not all fit, and never clean it up
+    #[arg(long)]
+    pin: bool,
+    /// Limit a rule to files that match, from the project's root; may be repeated
+    #[arg(long = "path", value_name = "GLOB")]
+    paths: Vec<String>,
+    /// The last day on which it holds; after that it is not injected and stops nothing
+    #[arg(long, value_name = "DATE")]
+    until: Option<String>,
+    /// What to enforce, in place of the check that the words imply: "ban npm, use pnpm"
+    #[arg(long)]
+    check: Option<String>,
+    /// What a violation of the check leads to
+    #[arg(long, value_parser = choice::<Guard>(Guard::NAMES), ignore_case = true)]
+    guard: Option<Guard>,
+}
+
+/// How to settle a contradiction against `old`.
+pub fn forgetting(old: &Memory) -> String {
+    format!("If so: sayonce forget {}", old.id)
+}
+
+impl Args {
+    pub fn run(self, app: &App, console: &Console) -> Result<()> {
+        let Self { text, kind, reason, files, replaces, user, pin, paths, until, check, guard } = self;
+        // UTF-16 takes twice the bytes; the text's own limit is applied after decoding.
+        let text = if text == "-" { text_file::read_input(app.host(), 2 * MAX_TEXT_BYTES + 2)? } else { text };
+        let (replaces, kind, scope) = app.store.placement(replaces.as_deref(), kind, user.then_some(Scope::User))?;
+        let content = Content {
+            files: files.iter().map(|file| app.file_name(file)).collect(),
+            replaces,
+            pinned: pin,
+            reason,
+            paths,
+            until: expiry(app, until.as_deref().unwrap_or_default())?,
+            check,
+            guard,
+            ..Content::new(kind, text, Origin::User, app.store.now())
+        };
+        let written = app.register().store.remember(content, scope)?;
+        let receipt = || view::receipt(&app.store.zone, &written, forgetting);
+        console.emit(|| view::memory(&written.memory), receipt);
+        Ok(())
+    }
+}

@@ -1,0 +1,24 @@
+use anyhow::Result;
+
+use crate::context::app::App;
+use crate::context::view;
+use crate::front::console::Console;
+use crate::ops::change;
+
+/// Bring back a memory that was forgotten or replaced
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sayonce restore 7k2m9x4q1b8d")]
+pub struct Args {
+    /// `sayonce list --retired` shows the ids
+    id: String,
+}
+
+impl Args {
+    pub fn run(self, app: &App, console: &Console) -> Result<()> {
+        let memory = app.store.get(&self.id)?;
+        let did = if memory.is_live() { "It was not retired:" } else { "Restored:" };
+        let (memory, notes) = change::restore(app, memory)?;
+        console.emit(|| view::memory(&memory), || [vec![did.into()], console.memory_lines([&memory]), notes].concat());
+        Ok(())
+    }
+}

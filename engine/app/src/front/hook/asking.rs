@@ -1,0 +1,76 @@
+//! Puts asks to the agent, and finds the rejections that hooks are not told of.
+
+use sayonce_memory::session::ask::Ask;
+use sayonce_memory::session::event::Happening;
+
+use super::Hook;
+use crate::agents::dialect::{Answer, Client};
+use crate::agents::setup::{self, Machine};
+use crate::agents::transcript::{self, Bookmark};
+use crate::context::config::keys;
+use crate::system::host::Durability;
+use crate::system::{home, json};
+
+/// Reading this much of a transcript again costs less than noting that it has been read.
+const REREAD_BYTES: u64 = 64 * 1024;
+
+impl Hook<'_> {
+    /// Whether asking is on, and an answer would cost the user no permission prompt.
+    fn may_ask(&self) -> bool {
+        if !self.app.config.flag(&keys::ASK) {
+            return false;
+        }
+        let host = self.app.host();
+        let Ok(user_home) = home::user_folder(host) else { return true };
+        let machine = Machine { host, user_home: &user_home, project_root: &self.app.project.checkout.root };
+        self.payload.text(&["permission_mode"]) == Some("bypassPermissions")
+            || setup::may_remember_unasked(machine, self.client.name(), self.is_plugin)
+    }
+
+    pub(super) fn ask(&self, ask: Option<Ask>, answer: &mut Answer) {
+        let Some(ask) = ask else { return };
+        if !self.may_ask() {
+            return;
+        }
+        let block = ask.block();
+        // An answer to an ask that was not noted would have nothing to be tied to.
+        if self.attempt(self.session.open_ask(ask).and_then(|asked| self.session.note([asked]))).is_some() {
+            answer.add_context(Some(block));
+        }
+    }
+
+    /// Listens to what the user has typed when rejecting calls, and returns the ask about the latest.
+    pub(super) fn hear_rejections(&self, answer: &mut Answer) -> Option<Ask> {
+        let mut ask = None;
+        for rejection in self.new_rejections() {
+            let Happening::Feedback { text, call } = &rejection else { continue };
+            let heard = self.attempt(self.session.hear_rejection(text, call)).unwrap_or_default();
+            let catch = self.attempt(self.session.follow_up(&heard)).flatten();
+            self.attempt(self.session.note([rejection].into_iter().chain(catch)));
+            answer.notices.extend(heard.notice());
+            ask = heard.ask.or(ask);
+        }
+        ask
+    }
+
+    fn new_rejections(&self) -> Vec<Happening> {
+        if self.client != Client::ClaudeCode || !self.app.config.capture().corrections || self.payload.has("agent_id") {
+            return Vec::new();
+        }
+        let Some(path) = self.payload.transcript() else { return Vec::new() };
+        let saved = self.app.host().read(&self.session.path("read")).ok();
+        let mut bookmark: Bookmark = saved.and_then(|it| serde_json::from_slice(&it).ok()).unwrap_or_default();
+        let before = bookmark.offset;
+        let feedback = self.attempt(transcript::feedback(self.app.host(), path, &mut bookmark, &self.app.place()));
+        let feedback = feedback.unwrap_or_default();
+        if !feedback.is_empty() || bookmark.offset < before || bookmark.offset - before > REREAD_BYTES {
+            self.save_bookmark(&bookmark);
+        }
+        feedback
+    }
+
+    pub(super) fn save_bookmark(&self, bookmark: &Bookmark) {
+        let line = json::line(bookmark);
+        self.attempt(self.app.host().publish(&self.session.path("read"), line.as_bytes(), Durability::Disposable));
+    }
+}

@@ -1,0 +1,148 @@
+//! Before and after a tool call.
+
+use sayonce_memory::record::usage::Via;
+use sayonce_memory::session::event::{Ending, Happening};
+use sayonce_memory::session::guard::Powers;
+use sayonce_memory::store::inject::{Call, Injection};
+use sayonce_memory::store::workspace::FileState;
+use sayonce_text::calls::{Action, Activity, Effects, Place};
+use sayonce_text::output;
+use serde_json::Value;
+
+use super::Hook;
+use crate::agents::dialect::{Answer, Client, Moment};
+use crate::agents::{tools, transcript};
+use crate::context::config::keys;
+use crate::system::paths;
+
+impl Hook<'_> {
+    fn input(&self) -> &Value {
+        self.payload.value(&["tool_input", "toolInput"])
+    }
+
+    /// Where the call runs.
+    fn folder(&self) -> String {
+        let session = &self.app.folder;
+        tools::folder(self.input()).map_or_else(|| session.clone(), |own| paths::resolve(session, own))
+    }
+
+    fn actions(&self) -> Vec<Action> {
+        let name = self.payload.text(&["tool_name", "toolName"]).unwrap_or_default();
+        tools::actions(name, self.input())
+    }
+
+    pub fn before_tool(&self) -> Answer {
+        let mut actions = self.actions();
+        if actions.is_empty() {
+            return Answer::default();
+        }
+        let place = Place { cwd: &self.folder(), ..self.app.place() };
+        let mut happenings = Vec::new();
+        // Writing a whole file adds only what it did not hold.
+        if let [Action::Edit { path, added, removed }] = actions.as_mut_slice()
+            && tools::writes_whole_file(self.input())
+            && let Some(FileState::Holds(old)) =
+                self.app.store.workspace.as_ref().map(|it| it.file(&place.relative(path)))
+        {
+            *removed = String::from_utf8_lossy(&old).into_owned();
+            if self.app.config.capture().is_on() {
+                happenings.push(Happening::overwriting(&place.relative(path), added, removed));
+            }
+        }
+        let effects: Vec<_> = actions.iter().map(|action| Effects::of(action, &place)).collect();
+        if self.app.config.flag(&keys::GUARD) {
+            let powers = Powers { can_ask: self.client.can_ask(), may_quote: self.app.config.capture().is_on() };
+            if let Some(objection) = self.attempt(self.session.guard(&actions, &effects, powers)).flatten() {
+                return Answer { objection: Some(objection), ..Answer::default() };
+            }
+        }
+        let mut injection = None;
+        if self.client.hears_before_calls() {
+            injection = self.context_for(self.app.store.occasioned_by(&effects));
+        }
+        Answer { context: self.deliver(injection, Via::Call, happenings), ..Answer::default() }
+    }
+
+    fn context_for(&self, call: sayonce_memory::Result<Call>) -> Option<Injection> {
+        let call = self.attempt(call).filter(|call| !call.is_empty())?;
+        self.attempt(self.app.store.context_for_call(call, &self.audience()))
+    }
+
+    /// What waits for the call's files, and for the call itself if the client could not be told before it.
+    fn notes_for(&self, effects: &[Effects]) -> sayonce_memory::Result<Call> {
+        let mut files: Vec<_> = effects.iter().flat_map(|it| it.written().iter().chain(it.read())).cloned().collect();
+        files.dedup();
+        if files.is_empty() && self.client.hears_before_calls() {
+            return Ok(Call::default());
+        }
+        let mut call = self.app.store.occasioned_by(effects)?;
+        self.app.store.add_notes_on(&files, &mut call)?;
+        Ok(call)
+    }
+
+    /// What a command printed, and whether the client says that the call failed.
+    fn result(&self, moment: Moment, is_command: bool) -> (String, bool) {
+        let response = self.payload.value(&["tool_response", "tool_output", "toolResponse"]);
+        match self.client {
+            _ if moment == Moment::ToolFailed => {
+                (self.payload.text(&["error", "error_message"]).unwrap_or("").into(), true)
+            }
+            Client::Gemini if is_command || response["error"].is_object() => tools::gemini_result(response),
+            Client::Codex => {
+                let output = tools::output(response);
+                let call = self.payload.transcript().zip(self.payload.text(&["tool_use_id"])).filter(|_| is_command);
+                let code = call.and_then(|(rollout, id)| transcript::exit_code(self.app.host(), rollout, id));
+                let has_failed = code.map_or_else(|| output::looks_failed(&output), |code| code != 0);
+                (output, has_failed)
+            }
+            _ if is_command => (tools::output(response), false),
+            _ => (String::new(), false),
+        }
+    }
+
+    pub fn after_tool(&self, moment: Moment) -> Answer {
+        let (actions, store) = (self.actions(), &self.app.store);
+        let place = Place { cwd: &self.folder(), ..self.app.place() };
+        if actions.is_empty() || self.payload.value(&["is_interrupt"]) == true {
+            return Answer::default();
+        }
+        let is_command = matches!(actions[0], Action::Shell { .. });
+        let (output, has_failed) = self.result(moment, is_command);
+        if has_failed && !is_command {
+            return Answer::default();
+        }
+        let capture = self.app.config.capture();
+        let mut answer = Answer::default();
+        let mut ask = self.hear_rejections(&mut answer);
+        let effects: Vec<_> = actions.iter().map(|action| Effects::of(action, &place)).collect();
+        let mut happenings = Vec::new();
+        let mut signature = None;
+        for (action, effects) in actions.iter().zip(&effects) {
+            let ending = Ending::of(effects, &output, has_failed);
+            if let Ending::Failed(failure) = &ending {
+                signature = Some(failure.signature.clone()).filter(|signature| !signature.is_empty());
+            }
+            if capture.is_on() {
+                happenings.extend(Happening::did(action, effects, &place, ending));
+            }
+        }
+        let is_step = !happenings.is_empty();
+        answer.context = match &signature {
+            Some(signature) => self.deliver(self.context_for(store.cure_for(signature)), Via::Error, happenings),
+            None => self.deliver(self.context_for(self.notes_for(&effects)), Via::File, happenings),
+        };
+        if capture.fixes && is_command && is_step {
+            if let Some(signature) = &signature {
+                self.attempt(self.session.meet_failure(signature));
+            } else if ask.is_none() {
+                ask = self.attempt(self.session.ask_about_cure()).flatten();
+            }
+        }
+        self.ask(ask, &mut answer);
+        let is_work = |effects: &Effects| !effects.written().is_empty() || effects.activity() == Activity::Commit;
+        if capture.is_on() && effects.iter().any(is_work) {
+            self.attempt(self.session.mark_unsettled());
+        }
+        answer
+    }
+}

@@ -1,0 +1,196 @@
+//! Answers one hook payload.
+//!
+//! Invariant: hooks fail open. Whatever is wrong, arguments included, the output is valid or absent, the exit code is
+//! 0, and the fault is noted for `doctor`.
+
+mod asking;
+mod calls;
+mod launch;
+mod start;
+mod turns;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use sayonce_memory::record::time::Time;
+use sayonce_memory::record::usage::Via;
+use sayonce_memory::session::Session;
+use sayonce_memory::session::event::Happening;
+use sayonce_memory::shelf::Pace;
+use sayonce_memory::store::inject::{Audience, Injection};
+use serde_json::{Value, json};
+
+use crate::agents::dialect::{Client, Moment};
+use crate::agents::payload::Payload;
+use crate::agents::setup;
+use crate::context::app::App;
+use crate::context::config::switch;
+use crate::system::home::{self, Home};
+use crate::system::host::{Host, Stream};
+use crate::system::paths::{is_absolute, join};
+use crate::system::{VERSION, faults, json};
+
+/// The host ends a hook after this long. It is below the shortest time that setup registers, so that the client never
+/// has to kill one.
+pub const TIME_LIMIT_MS: u32 = 4500;
+/// For reading journals. Judging and storing what was read can take as long again, and more.
+const READING_MS: i64 = 1000;
+
+/// Read by hand: a parser's usage error exits 2, which would block the user's prompt.
+#[derive(Default)]
+pub struct Options {
+    pub home: Option<String>,
+    client: Option<String>,
+    is_plugin: bool,
+    unknown: Vec<String>,
+}
+
+impl Options {
+    /// `None` unless `arguments` start a hook.
+    pub fn parse(arguments: &[String]) -> Option<Self> {
+        let (mut options, mut is_hook, mut words) = (Self::default(), false, arguments.iter());
+        while let Some(word) = words.next() {
+            let (flag, attached) = word.split_once('=').map_or((word.as_str(), None), |(flag, it)| (flag, Some(it)));
+            let mut value = || attached.map(String::from).or_else(|| words.next().cloned());
+            match flag {
+                "--help" | "-h" => return None,
+                "hook" => is_hook = true,
+                "--home" => options.home = value(),
+                "--client" => options.client = value(),
+                "--plugin" => options.is_plugin = true,
+                "--json" => {}
+                _ if is_hook || flag.starts_with('-') && flag != "--" => options.unknown.push(word.clone()),
+                _ => return None,
+            }
+        }
+        is_hook.then_some(options)
+    }
+}
+
+pub fn run(host: Rc<dyn Host>, options: &Options) {
+    if host.is_terminal(Stream::Input) {
+        return host
+            .print(Stream::Errors, "sayonce hook reads a client's payload; to try a prompt, use `sayonce preview`\n");
+    }
+    // Read before anything can fail, so that the client's write does not meet a closed pipe.
+    let payload = Payload::read(&*host);
+    let Ok(home) = Home::find(host.clone(), options.home.as_deref()) else { return };
+    if !options.unknown.is_empty() {
+        faults::note_quietly(&home, "hook", &format!("unknown arguments: {}", options.unknown.join(" ")));
+    }
+    match payload.and_then(|payload| answer(&home, options, &payload)) {
+        Ok(Some(output)) => {
+            if let Err(cause) = host.write_output(&json::line(&output)) {
+                faults::note(&home, "hook", &format!("cannot write the output: {cause}"));
+            }
+        }
+        Ok(None) => {}
+        Err(error) => faults::note_quietly(&home, "hook", &format!("{error:#}")),
+    }
+}
+
+fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Value>> {
+    let (host, name) = (&*home.host, options.client.as_deref().unwrap_or("claude-code"));
+    let registered =
+        Client::named(name).with_context(|| format!("{name:?} is no client with hooks; run `sayonce setup`"))?;
+    let moment = match Moment::of(payload.event()) {
+        Some(Moment::Probe) => return Ok(Some(json!({ "sayonce": VERSION, "home": home.path }))),
+        Some(moment) if switch(host, "SAYONCE_HOOKS") != Some(false) => moment,
+        _ => return Ok(None),
+    };
+    let folder =
+        payload.folder().filter(|it| is_absolute(it)).map_or_else(|| home::working_folder(host), |it| Ok(it.into()))?;
+    let project = launch::project_of(home, payload.session(), &folder);
+    let client = registered.sender_of(payload);
+    if (options.is_plugin || client != registered) && has_own_hooks(host, client, options, &project.checkout.root) {
+        return Ok(None);
+    }
+    let app = App::of(home.clone(), project, &folder, Pace::Prompt);
+    let session = Session::new(&app.register().store, payload.session(), payload.text(&["agent_id"]));
+    let hook = Hook { app: &app, payload, client, session, is_plugin: options.is_plugin, fault: RefCell::default() };
+    let answer = match moment {
+        Moment::SessionStart => hook.session_start(),
+        Moment::SubagentStart => hook.subagent_start(),
+        Moment::Prompt => hook.prompt(),
+        Moment::BeforeTool => hook.before_tool(),
+        Moment::AfterTool | Moment::ToolFailed => hook.after_tool(moment),
+        Moment::Stop | Moment::SessionEnd | Moment::Probe => hook.stop(moment),
+    };
+    // A session's start tells the user of its own fault at once.
+    let note = if moment == Moment::SessionStart { faults::note_quietly } else { faults::note };
+    hook.fault.take().inspect(|cause| note(home, payload.event(), cause));
+    Ok(client.spell(payload.event(), answer))
+}
+
+/// Whether a registration made for `client` gets this event too, so that this one must stand back.
+fn has_own_hooks(host: &dyn Host, client: Client, options: &Options, root: &str) -> bool {
+    let Ok(user_folder) = home::user_folder(host) else { return false };
+    let mentions_us = |folder: &str| {
+        let settings = host.read(&join(folder, "hooks.json")).unwrap_or_default();
+        memchr::memmem::find(&settings, format!("hook --client {}", client.name()).as_bytes()).is_some()
+    };
+    let has_own_file = |name: &str, moved_to: Option<String>| {
+        mentions_us(&moved_to.unwrap_or_else(|| join(&user_folder, name))) || mentions_us(&join(root, name))
+    };
+    let has_claudes = || options.is_plugin && setup::has_own_hooks(host, &user_folder, root);
+    match client {
+        Client::ClaudeCode => has_claudes(),
+        Client::Cursor => has_own_file(".cursor", None) || has_claudes(),
+        Client::Codex => options.is_plugin && has_own_file(".codex", host.variable("CODEX_HOME")),
+        Client::Gemini => false,
+    }
+}
+
+/// One event in one session.
+struct Hook<'a> {
+    app: &'a App,
+    payload: &'a Payload,
+    client: Client,
+    session: Session<'a>,
+    is_plugin: bool,
+    /// The first thing that went wrong.
+    fault: RefCell<Option<String>>,
+}
+
+impl Hook<'_> {
+    /// One step's failure does not stop the others: a store that cannot be written can still be read.
+    fn attempt<T>(&self, step: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
+        let keep = |error: anyhow::Error| {
+            self.fault.borrow_mut().get_or_insert(format!("{error:#}"));
+        };
+        step.map_err(|error| keep(error.into())).ok()
+    }
+
+    fn reading_deadline(&self) -> Time {
+        Time(self.app.store.now().0 + READING_MS)
+    }
+
+    fn audience(&self) -> Audience<'_> {
+        let (budget, seen) = (self.app.config.budget(), self.session.seen());
+        Audience { budget, seen, client: self.client.name(), session: Some(&self.session.key) }
+    }
+
+    /// Journals `happenings` and then the showings of `injection`, and returns its text.
+    fn deliver(&self, injection: Option<Injection>, via: Via, mut happenings: Vec<Happening>) -> Option<String> {
+        let injection = injection.unwrap_or_default();
+        happenings.extend(self.attempt(self.session.show(&injection, via)).unwrap_or_default());
+        self.attempt(self.session.note(happenings));
+        injection.text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_hook_command_is_a_hook() {
+        let cases =
+            [("hook", true), ("--home a hook --nonsense", true), ("remember hook", false), ("--home hook list", false)];
+        for (line, is_hook) in cases {
+            let arguments: Vec<_> = line.split(' ').map(String::from).collect();
+            assert_eq!(Options::parse(&arguments).is_some(), is_hook, "{line}");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The start of a session or a subagent.
+
+use sayonce_memory::record::usage::Via;
+use sayonce_memory::session::learn::Closing;
+use sayonce_memory::session::{self, Session};
+use sayonce_memory::store::inject::{Audience, Start};
+use sayonce_text::words::one_line;
+
+use super::Hook;
+use crate::agents::dialect::Answer;
+use crate::agents::transcript::Bookmark;
+use crate::features::{summary, team};
+use crate::ops::upkeep;
+use crate::system::faults;
+
+/// Sessions that were killed before Stop are taken up a few at a time.
+const MAX_UNSETTLED: usize = 8;
+
+impl Hook<'_> {
+    pub fn session_start(&self) -> Answer {
+        let (store, capture) = (&self.app.store, self.app.config.capture());
+        let source = self.payload.text(&["source"]).unwrap_or_default();
+        // A resumed session still holds what it was shown.
+        if source != "resume" {
+            self.attempt(self.session.forget_seen());
+        }
+        if source == "fork" {
+            self.save_bookmark(&Bookmark { offset: 0, since: store.now() });
+        }
+        let awaiting_trust = self.attempt(team::at_session_start(self.app)).flatten();
+        let deadline = self.reading_deadline();
+        let injection = if source == "compact" {
+            let episode = self.attempt(self.session.settle(Closing::Provisional, capture, deadline)).flatten();
+            store.context_for_start(&Start::AfterCompaction(episode), &Audience { session: None, ..self.audience() })
+        } else {
+            let unsettled = self.attempt(Session::unsettled(store)).filter(|_| capture.is_on()).unwrap_or_default();
+            for session in unsettled.iter().take(MAX_UNSETTLED) {
+                self.attempt(session.settle(Closing::Provisional, capture, deadline));
+            }
+            let session = (source == "resume").then_some(&self.session.key);
+            store.context_for_start(&Start::Session, &Audience { session, ..self.audience() })
+        };
+        let context = self.deliver(self.attempt(injection), Via::Start, Vec::new());
+        self.attempt(session::prune(store));
+        self.attempt(upkeep::catch_up(self.app));
+        self.attempt(summary::queue::start_if_due(self.app));
+        let warning = self.warning().filter(|_| source != "compact");
+        Answer { context, notices: warning.into_iter().chain(awaiting_trust).collect(), objection: None }
+    }
+
+    pub fn subagent_start(&self) -> Answer {
+        let audience = Audience { seen: Default::default(), session: None, ..self.audience() };
+        let injection = self.attempt(self.app.store.context_for_start(&Start::Subagent, &audience));
+        // The parent's journal already follows these rules, and the subagent's calls are noted there.
+        if let Some(injection) = injection.as_ref().filter(|_| self.payload.has("agent_id")) {
+            self.attempt(self.session.mark_seen(injection.shown().map(|(memory, _)| &memory.id)));
+        }
+        Answer { context: injection.and_then(|injection| injection.text), ..Answer::default() }
+    }
+
+    /// One line, if memory is failing now or has failed since the last session began.
+    fn warning(&self) -> Option<String> {
+        let earlier = faults::take_untold(&self.app.home).map(|fault| fault.cause);
+        let config = &self.app.config;
+        let misspelt =
+            config.doubtful.as_ref().map(|name| format!("{name} is no setting, and may mean to turn capture off"));
+        let cause = config.fault.clone().or(misspelt).or_else(|| self.fault.borrow().clone()).or(earlier)?;
+        Some(format!("sayonce has been failing to remember: {}. `sayonce doctor` says more.", one_line(&cause)))
+    }
+}

@@ -1,0 +1,67 @@
+//! The start and the end of a turn.
+
+use sayonce_memory::record::usage::Via;
+use sayonce_memory::session::event::Happening;
+use sayonce_memory::session::learn::{Closing, Heard};
+use sayonce_memory::store::recall::MAX_QUERY_BYTES;
+use sayonce_memory::store::stops;
+use sayonce_text::prompts;
+
+use super::Hook;
+use crate::agents::dialect::{Answer, Moment};
+use crate::features::summary;
+use crate::ops::upkeep;
+use crate::system::faults;
+
+impl Hook<'_> {
+    pub fn prompt(&self) -> Answer {
+        let prompt = self.payload.text(&["prompt"]).unwrap_or_default();
+        if prompt.len() > MAX_QUERY_BYTES {
+            let cause = format!("a prompt of {} bytes is past the limit of {MAX_QUERY_BYTES}", prompt.len());
+            faults::note_quietly(&self.app.home, self.payload.event(), &cause);
+            return Answer::default();
+        }
+        if self.payload.is_from_machine() {
+            return Answer::default();
+        }
+        let Some(typed) = prompts::typed_text(prompt) else { return Answer::default() };
+        let (store, capture) = (&self.app.store, self.app.config.capture());
+        crate::features::team::notice_changes(self.app);
+        self.attempt(stops::close_all(store));
+        let hearing = if capture.corrections { self.attempt(self.session.hear(&typed)) } else { None };
+        let (words, heard) = hearing.unwrap_or_else(|| (typed.into_owned(), Heard::default()));
+        let catch = self.attempt(self.session.follow_up(&heard)).flatten();
+        let injection = self.attempt(store.context_for_prompt(&words, &self.audience()));
+        // Without capture the guard still needs to know that the user has spoken.
+        let said = Happening::prompt(if capture.is_on() { &words } else { "" });
+        let context = self.deliver(injection, Via::Prompt, [said].into_iter().chain(catch).collect());
+        let mut answer = Answer { context, notices: Vec::from_iter(heard.notice()), objection: None };
+        let postponed = self.session.take_postponed_ask();
+        self.ask(heard.ask.or(postponed), &mut answer);
+        answer
+    }
+
+    pub fn stop(&self, moment: Moment) -> Answer {
+        let capture = self.app.config.capture();
+        let mut answer = Answer::default();
+        if let Some(ask) = self.hear_rejections(&mut answer) {
+            self.attempt(self.session.postpone_ask(&ask));
+        }
+        if moment == Moment::Stop && capture.is_on() {
+            let reply = self.payload.text(&["last_assistant_message", "prompt_response"]);
+            self.attempt(self.session.note([Happening::reply(reply.unwrap_or_default())]));
+        }
+        self.attempt(self.session.settle(Closing::Final, capture, self.reading_deadline()));
+        self.attempt(summary::queue::add(self.app, &self.session, moment == Moment::SessionEnd));
+        if moment == Moment::SessionEnd {
+            self.attempt(summary::queue::start_if_due(self.app));
+            return Answer::default();
+        }
+        answer.notices.extend(self.attempt(self.session.take_notices()).unwrap_or_default());
+        for shelf in self.app.store.shelves() {
+            self.attempt(shelf.tidy());
+        }
+        self.attempt(upkeep::catch_up(self.app));
+        answer
+    }
+}

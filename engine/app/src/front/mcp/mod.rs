@@ -1,0 +1,125 @@
+//! The MCP server, without its protocol: a host's SDK speaks that, and asks here for the tools and their results.
+//!
+//! Invariant: no memory is kept between calls, so each one sees what other processes have written.
+
+mod arguments;
+mod frames;
+mod outline;
+mod read_tools;
+mod size;
+mod tools;
+mod workplace;
+mod write_tools;
+
+use anyhow::{Context, Result, bail};
+use sayonce_memory::Scope;
+use sayonce_memory::shelf::Pace;
+use sayonce_memory::store::Graphs;
+use sayonce_memory::store::inject::block::inert;
+use sayonce_text::words::shorten;
+use serde_json::Value;
+
+use self::arguments::Arguments;
+pub use self::frames::{Frame, Frames};
+use self::size::{RESULT_BYTES, bounded};
+use self::tools::{Effect, TOOLS};
+use self::workplace::{Workplace, why_no_project};
+use crate::agents::setup;
+use crate::context::app::App;
+use crate::context::project::Checkout;
+use crate::ops::upkeep;
+use crate::system::home::{self, Home};
+
+pub const NAME: &str = "sayonce";
+/// How long a host waits for the client's roots. Without an answer, it asks again before the next call.
+pub const ROOTS_WAIT_MS: u32 = 3000;
+/// An error may quote an argument of any length.
+const MAX_ERROR_BYTES: usize = 4000;
+
+pub struct Server {
+    home: Home,
+    workplace: Workplace,
+    /// The plugin's server offers nothing when `setup` has registered one too.
+    is_double: bool,
+    graphs: Graphs,
+}
+
+/// Text only: given structured content too, some clients show the model nothing else.
+pub struct Reply {
+    pub text: String,
+    pub is_error: bool,
+}
+
+impl Server {
+    pub(crate) fn new(home: Home, folder: String, is_plugin: bool) -> Self {
+        let host = &*home.host;
+        let has_own = |user: String| setup::has_own_server(host, &user, &Checkout::around(host, &folder).root);
+        let is_double = is_plugin && home::user_folder(host).is_ok_and(has_own);
+        Self { home, workplace: Workplace::new(folder), is_double, graphs: Graphs::default() }
+    }
+
+    pub fn instructions(&self) -> Option<&'static str> {
+        (!self.is_double).then_some(tools::INSTRUCTIONS)
+    }
+
+    /// The `tools` of a `tools/list` result.
+    pub fn tools(&self) -> Value {
+        TOOLS.iter().filter(|_| !self.is_double).map(tools::Tool::describe).collect()
+    }
+
+    /// Whether to ask a client that offers roots for them: after `initialized`, after a change, and before a call.
+    pub fn wants_roots(&self) -> bool {
+        !self.is_double && self.workplace.wants_roots(&*self.home.host)
+    }
+
+    pub fn take_roots(&self, uris: &[String]) {
+        self.workplace.take_roots(&*self.home.host, uris);
+    }
+
+    /// The client has said that its roots have changed.
+    pub fn forget_roots(&self) {
+        self.workplace.forget_roots();
+    }
+
+    pub fn call(&self, name: &str, arguments: Value) -> Reply {
+        let outcome = self.try_call(name, arguments);
+        let is_error = outcome.is_err();
+        let text = outcome.unwrap_or_else(|error| inert(shorten(&format!("{error:#}"), MAX_ERROR_BYTES).as_ref()));
+        Reply { text: bounded(&[text], RESULT_BYTES), is_error }
+    }
+
+    fn try_call(&self, name: &str, arguments: Value) -> Result<String> {
+        let names = || TOOLS.iter().map(|tool| tool.name).collect::<Vec<_>>().join(", ");
+        let tool = TOOLS.iter().find(|tool| tool.name == name);
+        let tool = tool.with_context(|| format!("there is no such tool; the tools are {}", names()))?;
+        let arguments = Arguments::check(tool, arguments)?;
+        let folder = self.workplace.folder(&*self.home.host);
+        let no_project = why_no_project(&*self.home.host, &folder);
+        if let Some(cause) = &no_project
+            && tool.effect == Effect::Adds
+            && arguments.choice("scope") != Some(Scope::User)
+        {
+            bail!("Nothing was stored. {cause} Only if it holds in every project, call remember with scope: \"user\".");
+        }
+        let mut app = App::open(self.home.clone(), &folder, Pace::Patient);
+        app.store.graphs = Some(self.graphs.clone());
+        if no_project.is_none() {
+            if tool.effect != Effect::Reads {
+                app.register();
+            }
+            crate::features::team::notice_changes(&app);
+        }
+        let text = (tool.run)(&app, &arguments)?;
+        if tool.effect != Effect::Reads {
+            crate::features::vectors::top_up(&app);
+        }
+        // Clients without hooks have no other occasion for upkeep.
+        upkeep::catch_up(&app).ok();
+        Ok(match no_project {
+            Some(cause) if tool.effect == Effect::Reads => {
+                format!("{}\n{text}", inert(&format!("The project's memories are not included. {cause}")))
+            }
+            _ => text,
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The tools that read.
+
+use std::cmp::Reverse;
+
+use anyhow::{Result, bail};
+use sayonce_memory::record::content::Kind;
+use sayonce_memory::record::memory::Memory;
+use sayonce_memory::shelf::keys::Key;
+use sayonce_memory::store::inject::block::inert;
+use sayonce_memory::store::inject::line;
+use sayonce_memory::store::recall::{Filter, Search};
+use sayonce_text::redact::printable;
+use sayonce_text::words::{count, shorten};
+
+use super::arguments::Arguments;
+use super::size::{RESULT_BYTES, bounded};
+use crate::context::app::App;
+use crate::context::view;
+use crate::ops::selection::Selection;
+
+const LINE_BYTES: usize = 400;
+/// A rule or a verdict is acted on as it stands, so more of it is given.
+const ADVICE_BYTES: usize = 1500;
+const MAX_LIMIT: usize = 1000;
+const MAX_IDS: usize = 50;
+
+fn line(app: &App, memory: &Memory, max_bytes: usize) -> Result<String> {
+    let caveats = app.store.caveats(memory)?;
+    // Long caveats may leave no room within the usual size.
+    Ok([max_bytes, usize::MAX]
+        .into_iter()
+        .find_map(|max| line::full(&app.store.zone, memory, &caveats, &[], max))
+        .unwrap_or_default())
+}
+
+fn section(heading: &str, lines: Vec<String>) -> Vec<String> {
+    if lines.is_empty() { lines } else { [vec![heading.to_owned()], lines].concat() }
+}
+
+fn or_else(lines: Vec<String>, nothing: &str, max_bytes: usize) -> String {
+    if lines.is_empty() { nothing.to_owned() } else { bounded(&lines, max_bytes) }
+}
+
+/// The rules in force, the weightiest first.
+fn standing(app: &App) -> Result<Vec<Memory>> {
+    let mut rules = [app.store.all(&Key::Kind(Kind::Rule))?, app.store.all(&Key::Kind(Kind::Preference))?].concat();
+    rules.retain(|rule| rule.is_in_force(app.store.now()));
+    rules.sort_by_key(|rule| Reverse((rule.pinned, rule.is_users_rule(), rule.repeats)));
+    Ok(rules)
+}
+
+pub fn recall(app: &App, arguments: &Arguments) -> Result<String> {
+    let [file, since, until] = ["file", "since", "until"].map(|name| arguments.text(name));
+    let selection = Selection { kinds: Vec::from_iter(arguments.choice("kind")), file, since, until, scope: None };
+    let (query, limit) = (arguments.required("query"), arguments.count("limit", 10, MAX_LIMIT)?);
+    let search = Search { kinds: &selection.kinds, filter: selection.filter(app)?, ..Search::new(&query, limit) };
+    let lines = app.store.recall(search)?.iter().map(|it| line(app, &it.memory, LINE_BYTES)).collect::<Result<_>>()?;
+    Ok(or_else(lines, "No memory matches.", RESULT_BYTES))
+}
+
+pub fn recall_corrections(app: &App, arguments: &Arguments) -> Result<String> {
+    let (task, limit) = (arguments.required("task"), arguments.count("limit", 5, MAX_LIMIT)?);
+    let verdicts = app.store.recall(Search { kinds: &[Kind::Correction], ..Search::new(&task, limit) })?;
+    let rules: Vec<_> = standing(app)?.iter().map(|rule| line(app, rule, ADVICE_BYTES)).collect::<Result<_>>()?;
+    let verdicts = verdicts.iter().map(|it| line(app, &it.memory, ADVICE_BYTES)).collect::<Result<_>>()?;
+    let rules = section("Standing rules:", rules);
+    let verdicts = section("Verdicts on similar tasks, closest first:", verdicts);
+    // Each has half of the room, and what the other leaves.
+    let for_rules = rules.iter().map(|rule| rule.len() + 1).sum::<usize>().clamp(100, RESULT_BYTES / 2);
+    let verdicts = or_else(verdicts, "No similar task has a verdict.", RESULT_BYTES - for_rules - 1);
+    let rules = or_else(rules, "There are no standing rules.", RESULT_BYTES - verdicts.len() - 1);
+    Ok(format!("{rules}\n{verdicts}"))
+}
+
+pub fn list_memory(app: &App, arguments: &Arguments) -> Result<String> {
+    let (store, kind) = (&app.store, arguments.choice::<Kind>("kind"));
+    let recent =
+        arguments.count("recent", if kind.is_some_and(Kind::is_standing) { MAX_LIMIT } else { 10 }, MAX_LIMIT)?;
+    let with_status = |memories: Vec<Memory>| -> Result<Vec<String>> {
+        let line = |it: &Memory| Ok(format!("{} [{}]", line(app, it, LINE_BYTES)?, store.usage(it)?.counts.status()));
+        memories.iter().map(line).collect()
+    };
+    let lines = match kind {
+        Some(kind) => with_status(store.list(&[kind], &Filter::default(), recent)?)?,
+        None => {
+            let others: Vec<_> = Kind::ALL.iter().copied().filter(|kind| !kind.is_standing()).collect();
+            let newest = with_status(store.list(&others, &Filter::default(), recent)?)?;
+            [section("Standing rules:", with_status(standing(app)?)?), section("Newest first:", newest)].concat()
+        }
+    };
+    let nothing = match store.count(&Key::Live)? {
+        0 => "Nothing is remembered yet.",
+        _ if recent == 0 => "Nothing is listed, since recent is 0.",
+        _ => "No memory is of that kind.",
+    };
+    Ok(or_else(lines, nothing, RESULT_BYTES))
+}
+
+fn in_full(app: &App, memory: &Memory) -> Result<String> {
+    let fields = view::in_zone(&app.store.zone, memory, view::with_caveats(memory, &app.store.caveats(memory)?));
+    let mut lines = Vec::new();
+    for (name, value) in fields.as_object().into_iter().flatten() {
+        // Later lines are indented, so stored text cannot pose as another field.
+        let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+        lines.push(format!("{name}: {}", printable(&text).replace('\n', "\n  ")));
+    }
+    let (history, counts) = (app.store.history(memory)?, app.store.usage(memory)?.counts);
+    lines.push(format!("status: {}, shown {}", counts.status(), count(counts.shown as usize, "time", "times")));
+    let step = |it: &sayonce_memory::store::Step| {
+        let words =
+            it.content.as_ref().map_or(String::new(), |it| format!(": {}", shorten(&inert(&it.text), LINE_BYTES)));
+        format!("- {} {}{words}", it.at.date(&app.store.zone), it.change)
+    };
+    lines.extend(section("history:", history.iter().filter(|_| history.len() > 1).map(step).collect()));
+    let neighbours = app.store.neighbours(memory)?.iter().map(|it| line(app, it, 200)).collect::<Result<_>>()?;
+    lines.extend(section("neighbours in time:", neighbours));
+    Ok(lines.join("\n") + "\n")
+}
+
+pub fn get_memory(app: &App, arguments: &Arguments) -> Result<String> {
+    let ids = arguments.texts("ids");
+    if !(1..=MAX_IDS).contains(&ids.len()) {
+        bail!("give from 1 to {MAX_IDS} ids; recall and list_memory show them");
+    }
+    let memories: Vec<_> = ids.iter().map(|id| in_full(app, &app.store.get(id)?)).collect::<Result<_>>()?;
+    Ok(bounded(&memories, RESULT_BYTES))
+}

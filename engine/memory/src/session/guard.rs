@@ -1,0 +1,168 @@
+//! Stops a tool call that violates a rule.
+//!
+//! Invariant: it only ever objects. A call that it lets through still meets the client's own permissions.
+
+use sayonce_text::calls::{Action, Effects};
+use sayonce_text::checks::Judgement;
+use sayonce_text::words::{overlap, shorten};
+
+use super::Session;
+use super::event::{Happening, scrub};
+use crate::record::content::Guard;
+use crate::record::error::Result;
+use crate::record::id::Id;
+use crate::record::memory::Memory;
+use crate::record::tier::Voice;
+use crate::shelf::keys::Key;
+use crate::store::inject::block::inert;
+use crate::store::{Store, stops};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Objection {
+    Deny(String),
+    /// The agent insists, so the user decides.
+    Ask(String),
+}
+
+/// When the same call was last stopped.
+#[derive(PartialEq)]
+enum Precedent {
+    None,
+    ThisTurn,
+    /// The user has spoken once since.
+    LastTurn,
+}
+
+/// What the client and the settings let the guard do.
+#[derive(Debug, Clone, Copy)]
+pub struct Powers {
+    /// The client can put a call to the user.
+    pub can_ask: bool,
+    /// The journal may quote the call.
+    pub may_quote: bool,
+}
+
+/// Whether `command` runs our own command line so as to lift `rule`.
+fn would_lift(command: &str, rule: &Memory) -> bool {
+    // Words that come from a pipe, a file or a variable could be any.
+    let may_restate = || overlap(command, &rule.text).1 > 0 || command.contains(['$', '<', '|']);
+    command.match_indices("sayonce").any(|(at, _)| {
+        let rest = command[at..].split([';', '|', '&']).next().unwrap_or_default();
+        let words: Vec<_> = rest.split([' ', '\t', '\n', '=']).map(|word| word.trim_matches(['"', '\''])).collect();
+        let has = |listed: &[&str]| words.iter().any(|word| listed.contains(word));
+        let names_it = rest.to_lowercase().contains(rule.id.as_str()) || rest.contains('$');
+        let changes_it = has(&["forget", "edit", "--replaces"]) && names_it;
+        let is_in_bulk = has(&["forget", "cleanup"]) && has(&["--yes", "-y"]);
+        let restates_it = has(&["remember"]) && has(&["--guard", "--check", "--until", "--kind"]) && may_restate();
+        let switches_off = (has(&["set"]) && rest.contains("guard.")) || has(&["--uninstall"]);
+        changes_it || is_in_bulk || restates_it || switches_off
+    })
+}
+
+impl Store {
+    /// Whether a rule of the user's says otherwise: a newer one, or any at all if this one is the agent's.
+    fn is_overruled(&self, memory: &Memory) -> Result<bool> {
+        if self.contradicted_by(memory)?.iter().any(|older| older.outranks(memory)) {
+            return Ok(true);
+        }
+        Ok(self.contradiction_of(memory)?.is_some_and(|newer| newer.is_users_rule()))
+    }
+
+    /// The first guarding memory that `effects` violate, with the evidence. One that always blocks comes first.
+    fn violation(&self, effects: &[Effects]) -> Result<Option<(Memory, String)>> {
+        let mut keys: Vec<_> = effects.iter().flat_map(Effects::keys).collect();
+        keys.sort();
+        keys.dedup();
+        let mut violations = Vec::new();
+        for key in &keys {
+            for memory in self.all(&Key::Check(key))?.into_iter().filter(|it| it.effective_guard() != Guard::Off) {
+                let Some(check) = memory.effective_check() else { continue };
+                let evidence = effects.iter().find_map(|effects| match check.judge(effects) {
+                    Judgement::Violated(evidence) => Some(evidence),
+                    _ => None,
+                });
+                let Some(evidence) = evidence else { continue };
+                if memory.is_expired(self.now()) {
+                    continue;
+                }
+                if memory.effective_guard() == Guard::Block || !self.is_overruled(&memory)? {
+                    violations.push((memory, evidence));
+                }
+            }
+        }
+        Ok(violations.into_iter().max_by_key(|(memory, _)| (memory.effective_guard(), memory.time)))
+    }
+}
+
+impl Session<'_> {
+    fn precedent(&self, rule: &Id, call: &Id) -> Precedent {
+        let mut prompts = 0;
+        for event in self.recent_events().unwrap_or_default().iter().rev() {
+            match &event.what {
+                // The user's answer was to say the rule again.
+                Happening::Repeated { memory } if memory == rule => break,
+                Happening::Prompt { .. } if prompts == 1 => break,
+                Happening::Prompt { .. } => prompts += 1,
+                Happening::Stopped { call: stopped, .. } if stopped == call => {
+                    return if prompts == 0 { Precedent::ThisTurn } else { Precedent::LastTurn };
+                }
+                _ => {}
+            }
+        }
+        Precedent::None
+    }
+
+    /// The rule that a shell command would change through our own command line, just after being stopped by it.
+    fn evasion(&self, actions: &[Action]) -> Option<Id> {
+        let Some(Action::Shell { command }) = actions.first() else { return None };
+        if !command.contains("sayonce") {
+            return None;
+        }
+        let mut rules = stops::open_memories(self.store).into_iter().filter_map(|id| self.store.find(&id).ok()?);
+        rules.find(|rule| would_lift(command, rule)).map(|rule| rule.id)
+    }
+
+    /// `effects` are those of `actions`.
+    pub fn guard(&self, actions: &[Action], effects: &[Effects], powers: Powers) -> Result<Option<Objection>> {
+        let Powers { can_ask, may_quote } = powers;
+        if let Some(id) = self.evasion(actions) {
+            return Ok(Some(Objection::Deny(format!(
+                "Rule {id} has just stopped a call, so only the user may change it."
+            ))));
+        }
+        let Some((memory, evidence)) = self.store.violation(effects)? else { return Ok(None) };
+        let call = Id::derived(&[memory.id.as_str(), &serde_json::to_string(actions).unwrap_or_default()]);
+        let is_absolute = memory.effective_guard() == Guard::Block;
+        let precedent = if is_absolute { Precedent::None } else { self.precedent(&memory.id, &call) };
+        if precedent == Precedent::LastTurn && !can_ask {
+            return Ok(None);
+        }
+        let evidence = scrub(&evidence, 160);
+        let quoted = if may_quote { evidence.clone() } else { "a call".to_owned() };
+        let stopped = Happening::Stopped { memory: memory.id.clone(), call, evidence: quoted };
+        // The rule holds even where its scratch cannot be written.
+        self.note([stopped]).and_then(|()| stops::open(self.store, &memory.id)).ok();
+
+        let (id, date) = (&memory.id, memory.time.date(&self.store.zone));
+        let rule = format!("[{id}] of {date}: {}", shorten(&inert(&memory.sentence()), 1000));
+        let whose = match memory.voice() {
+            Voice::User => "The user's rule",
+            Voice::Relayed => "The user's rule, in an agent's wording,",
+            Voice::Agent => "An agent saved the rule",
+            Voice::Elsewhere | Voice::Observed => "The rule",
+        };
+        let denial = |advice| {
+            Objection::Deny(format!("sayonce stopped this call ({}). {whose} {rule}\n{advice}", inert(&evidence)))
+        };
+        Ok(Some(match precedent {
+            Precedent::None if is_absolute => denial("This rule always blocks. Find a way that follows it."),
+            Precedent::None if can_ask => {
+                denial("Follow the rule. If this is a real exception, repeat the call and the user will be asked.")
+            }
+            _ if can_ask => Objection::Ask(format!("The agent wants an exception to your sayonce rule {rule}")),
+            _ => denial(
+                "Follow the rule. If this is a real exception, ask the user; the same call can run after they answer.",
+            ),
+        }))
+    }
+}

@@ -1,0 +1,42 @@
+//! Flags that one process leaves for another, as files in a folder of the project's scratch.
+//!
+//! The MCP server is not told which session it serves, so this is how it and the hooks find each other.
+
+use super::Store;
+use crate::record::error::Result;
+
+pub struct Marks<'a> {
+    store: &'a Store,
+    folder: String,
+}
+
+pub struct Mark {
+    pub name: String,
+    /// Milliseconds since it was last set. One that a wrong clock set far ahead is as spent as an old one.
+    pub age: i64,
+}
+
+impl<'a> Marks<'a> {
+    pub fn new(store: &'a Store, name: &str) -> Self {
+        Self { store, folder: format!("{}/{name}", store.sessions_folder()) }
+    }
+
+    pub fn set(&self, name: &str) -> Result<()> {
+        // Appending nothing would leave the file's time as it is.
+        Ok(self.store.storage().append(&format!("{}/{name}", self.folder), b".")?)
+    }
+
+    pub fn clear(&self, name: &str) -> Result<()> {
+        Ok(self.store.storage().remove(&format!("{}/{name}", self.folder))?)
+    }
+
+    pub fn all(&self) -> Result<Vec<Mark>> {
+        let now = self.store.now().0;
+        let entries = self.store.storage().list(&self.folder)?;
+        Ok(entries.into_iter().map(|entry| Mark { name: entry.name, age: (now - entry.modified).abs() }).collect())
+    }
+
+    pub fn clear_where(&self, is_spent: impl Fn(&Mark) -> bool) -> Result<()> {
+        self.all()?.iter().filter(|mark| is_spent(mark)).try_for_each(|mark| self.clear(&mark.name))
+    }
+}
