@@ -22,18 +22,28 @@ impl<'a> Marks<'a> {
     }
 
     pub fn set(&self, name: &str) -> Result<()> {
-        // Appending nothing would leave the file's time as it is.
-        Ok(self.store.storage().append(&format!("{}/{name}", self.folder), b".")?)
+        let time = self.store.now().0.to_le_bytes();
+        Ok(self.store.storage().append(&format!("{}/{name}", self.folder), &time)?)
     }
 
     pub fn clear(&self, name: &str) -> Result<()> {
         Ok(self.store.storage().remove(&format!("{}/{name}", self.folder))?)
     }
 
+    /// By our own clock, since a file server's may differ.
+    fn last_set(&self, name: &str) -> Option<i64> {
+        let bytes = self.store.storage().read(&format!("{}/{name}", self.folder)).ok()?;
+        bytes.last_chunk().map(|time| i64::from_le_bytes(*time))
+    }
+
     pub fn all(&self) -> Result<Vec<Mark>> {
         let now = self.store.now().0;
-        let entries = self.store.storage().list(&self.folder)?;
-        Ok(entries.into_iter().map(|entry| Mark { name: entry.name, age: (now - entry.modified).abs() }).collect())
+        let mut marks = Vec::new();
+        for entry in self.store.storage().list(&self.folder)? {
+            let set = self.last_set(&entry.name).unwrap_or(entry.modified);
+            marks.push(Mark { name: entry.name, age: now.saturating_sub(set).saturating_abs() });
+        }
+        Ok(marks)
     }
 
     pub fn clear_where(&self, is_spent: impl Fn(&Mark) -> bool) -> Result<()> {
