@@ -63,7 +63,7 @@ fn advice(memory: &Memory, counts: &Counts) -> Option<String> {
 impl Row {
     pub fn of(memory: &Memory, Usage { counts, showings }: Usage) -> Self {
         let latest = |verdicts: &[Outcome]| {
-            let those = showings.iter().rev().filter(|it| verdicts.contains(&it.verdict));
+            let those = showings.iter().rev().filter(|it| verdicts.contains(&it.outcome));
             those.take(EVIDENCE_KEPT).cloned().collect::<Vec<_>>()
         };
         let counted =
@@ -71,7 +71,7 @@ impl Row {
         let evidence = counted.map(|it| Evidence {
             showing: it.id,
             time: it.time,
-            verdict: it.verdict,
+            verdict: it.outcome,
             evidence: it.evidence,
             weak: it.weak,
         });

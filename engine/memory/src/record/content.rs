@@ -201,7 +201,7 @@ pub struct Content {
     pub check: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guard: Option<Guard>,
-    /// Verdicts before this time no longer count.
+    /// Outcomes before this time no longer count.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub revived: Option<Time>,
     /// The key of the error that a fix cures.

@@ -1,6 +1,6 @@
-//! How a memory has fared: each showing with its verdict, and what those add up to.
+//! How a memory has fared: each showing with its outcome, and what those add up to.
 //!
-//! Invariant: a home's tally stands for exactly that home's showings before its `until`, so counts come out the same
+//! Invariant: a replica's tally stands for exactly that replica's showings before its `until`, so counts come out the same
 //! whether or not those showings are still in the log.
 
 use std::collections::BTreeMap;
@@ -57,11 +57,11 @@ pub struct Showing {
     pub via: Via,
     /// What it cost in context.
     pub bytes: u32,
-    #[serde(default)]
-    pub verdict: Outcome,
+    #[serde(default, rename = "verdict")]
+    pub outcome: Outcome,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub evidence: String,
-    /// The verdict rests on words in common, not on a check.
+    /// The outcome rests on words in common, not on a check.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub weak: bool,
     /// Calls that the guard stopped.
@@ -72,7 +72,8 @@ pub struct Showing {
 /// The body of a `showing` record.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Noted {
-    pub home: Id,
+    #[serde(rename = "home")]
+    pub replica: Id,
     #[serde(flatten)]
     pub showing: Showing,
 }
@@ -91,7 +92,7 @@ pub struct Counts {
 
 impl Counts {
     pub(crate) fn of(showing: &Showing) -> Self {
-        let is = |outcome| u32::from(showing.verdict == outcome);
+        let is = |outcome| u32::from(showing.outcome == outcome);
         let (followed, violated) = (is(Outcome::Followed), is(Outcome::Violated));
         let (unknown, not_applicable) = (is(Outcome::Unknown), is(Outcome::NotApplicable));
         Self {
@@ -130,7 +131,8 @@ impl Counts {
 /// The body of a `tally` record.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Tally {
-    pub home: Id,
+    #[serde(rename = "home")]
+    pub replica: Id,
     pub since: Time,
     pub until: Time,
     #[serde(flatten)]
@@ -139,27 +141,27 @@ pub(crate) struct Tally {
 
 /// Whether a record has a violation that rests on more than words in common.
 pub fn shows_violation(record: &Record) -> bool {
-    // Nearly every showing has another verdict, and need not be parsed.
+    // Nearly every showing has another outcome, and need not be parsed.
     record.kind == Type::Showing
         && record.line().contains(r#""verdict":"violated""#)
-        && record.body().is_some_and(|it: Showing| it.verdict == Outcome::Violated && !it.weak)
+        && record.body().is_some_and(|it: Showing| it.outcome == Outcome::Violated && !it.weak)
 }
 
-/// The tally that stands for each home, with its record's id.
+/// The tally that stands for each replica, with its record's id.
 pub(crate) fn tallies(records: &[Record]) -> BTreeMap<Id, (Tally, &Id)> {
     let of_type = records.iter().filter(|record| record.kind == Type::Tally);
     let mut all: Vec<(Tally, &Id)> = of_type.filter_map(|record| Some((record.body()?, &record.id))).collect();
     all.sort_by_key(|(tally, id)| (tally.until, tally.counts.shown, *id));
-    all.into_iter().map(|entry| (entry.0.home.clone(), entry)).collect()
+    all.into_iter().map(|entry| (entry.0.replica.clone(), entry)).collect()
 }
 
-/// The showings that no tally stands for, oldest first, each with its final verdict.
+/// The showings that no tally stands for, oldest first, each with its final outcome.
 pub(crate) fn untallied(records: &[Record]) -> Vec<Noted> {
     let tallies = tallies(records);
     let mut all: Vec<Noted> = records.iter().filter(|it| it.kind == Type::Showing).filter_map(Record::body).collect();
-    all.retain(|it| tallies.get(&it.home).is_none_or(|(tally, _)| it.showing.time >= tally.until));
+    all.retain(|it| tallies.get(&it.replica).is_none_or(|(tally, _)| it.showing.time >= tally.until));
     all.sort_by(|Noted { showing: a, .. }, Noted { showing: b, .. }| {
-        (a.time, &a.id, b.verdict, b.stops).cmp(&(b.time, &b.id, a.verdict, a.stops))
+        (a.time, &a.id, b.outcome, b.stops).cmp(&(b.time, &b.id, a.outcome, a.stops))
     });
     all.dedup_by(|weaker, kept| weaker.showing.id == kept.showing.id);
     all
@@ -167,13 +169,14 @@ pub(crate) fn untallied(records: &[Record]) -> Vec<Noted> {
 
 /// Tells which records a tally among `all` already stands for.
 pub fn spent_among(all: &[Record]) -> impl Fn(&Record) -> bool + use<> {
-    let tallies: BTreeMap<_, _> = tallies(all).into_iter().map(|(home, (it, id))| (home, (it, id.clone()))).collect();
+    let tallies: BTreeMap<_, _> =
+        tallies(all).into_iter().map(|(replica, (it, id))| (replica, (it, id.clone()))).collect();
     move |record| match record.kind {
         Type::Showing if !tallies.is_empty() => record.body().is_some_and(|noted: Noted| {
-            tallies.get(&noted.home).is_some_and(|(tally, _)| noted.showing.time < tally.until)
+            tallies.get(&noted.replica).is_some_and(|(tally, _)| noted.showing.time < tally.until)
         }),
         Type::Tally => record.body().is_some_and(|it: Tally| {
-            tallies.get(&it.home).is_some_and(|(tally, id)| {
+            tallies.get(&it.replica).is_some_and(|(tally, id)| {
                 (tally.until, tally.counts.shown, id) > (it.until, it.counts.shown, &record.id)
             })
         }),

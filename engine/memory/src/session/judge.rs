@@ -39,14 +39,14 @@ impl Deed {
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Finding {
-    pub verdict: Outcome,
+    pub outcome: Outcome,
     pub evidence: String,
     pub weak: bool,
 }
 
 impl Finding {
-    fn new(verdict: Outcome, evidence: &str, weak: bool) -> Self {
-        Self { verdict, evidence: shorten(&one_line(evidence), EVIDENCE_BYTES).into(), weak }
+    fn new(outcome: Outcome, evidence: &str, weak: bool) -> Self {
+        Self { outcome, evidence: shorten(&one_line(evidence), EVIDENCE_BYTES).into(), weak }
     }
 }
 
@@ -70,8 +70,8 @@ fn by_words(memory: &Memory, via: Via, deeds: &[Deed], reply: &str) -> Finding {
     // "Never forget to run…" turns its clause around again, which words alone cannot follow.
     let is_doubly_negative = ["forget", "hesitate", "skip", "without"].iter().any(|word| memory.text.contains(word));
     if let Some(deed) = echo(&unwanted, 0.75, deeds) {
-        let verdict = if is_doubly_negative { Outcome::Unknown } else { Outcome::Violated };
-        return Finding::new(verdict, &format!("{}, in the words that it warns of", deed.label), true);
+        let outcome = if is_doubly_negative { Outcome::Unknown } else { Outcome::Violated };
+        return Finding::new(outcome, &format!("{}, in the words that it warns of", deed.label), true);
     }
     if let Some(deed) = echo(&wanted, 0.5, deeds) {
         return Finding::new(Outcome::Followed, &format!("{}, in the words that it asks for", deed.label), true);
@@ -99,5 +99,5 @@ pub fn judge(memory: &Memory, via: Via, deeds: &[Deed], reply: &str) -> Finding 
         Judgement::Followed(_) => Finding::new(Outcome::Followed, &deed.label, false),
         Judgement::NotApplicable => Finding::default(),
     });
-    findings.max_by_key(|finding| finding.verdict).unwrap_or_default()
+    findings.max_by_key(|finding| finding.outcome).unwrap_or_default()
 }

@@ -63,7 +63,7 @@ enum Round {
 
 impl Shelf {
     /// Bounded upkeep if the tail has grown, for those who write at `Pace::Prompt` and have time now.
-    pub fn tidy(&self) -> Result<()> {
+    pub fn upkeep_if_due(&self) -> Result<()> {
         let layout = Layout::of(self, true)?;
         if is_due(layout.tail_files.len(), layout.tail_bytes()) { self.upkeep(Effort::Bounded) } else { Ok(()) }
     }

@@ -22,12 +22,12 @@ pub struct Offer {
     /// Changes whenever what it says does.
     pub version: Id,
     pub content: Content,
-    pub standing: Standing,
+    pub acceptance: Acceptance,
     records: Vec<Record>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum Acceptance {
     New,
     /// Only other versions of it have been accepted.
     Changed,
@@ -47,23 +47,23 @@ fn revisions(records: &[Record]) -> impl DoubleEndedIterator<Item = Content> {
     records.iter().filter(|record| record.kind == Type::Memory).filter_map(Record::body)
 }
 
-fn standing(records: &[Record], version: &Id) -> Standing {
+fn acceptance(records: &[Record], version: &Id) -> Acceptance {
     let Some(memory) = fold(records, Scope::Project) else {
-        return if records.is_empty() { Standing::New } else { Standing::Declined };
+        return if records.is_empty() { Acceptance::New } else { Acceptance::Declined };
     };
     let mut forgets = records.iter().filter(|record| memory.lineage.forgets.contains(&record.id));
     if !forgets.all(|forget| forget.body().is_some_and(|it: Withdrawal| it.withdrawn)) {
-        Standing::Declined
+        Acceptance::Declined
     } else if revisions(records).any(|it| it.shared.as_ref() == Some(version)) {
-        Standing::Accepted
+        Acceptance::Accepted
     } else {
-        Standing::Changed
+        Acceptance::Changed
     }
 }
 
 impl Offer {
     pub fn is_waiting(&self) -> bool {
-        matches!(self.standing, Standing::New | Standing::Changed)
+        matches!(self.acceptance, Acceptance::New | Acceptance::Changed)
     }
 
     /// The memory as it is here, live or not.
@@ -86,14 +86,16 @@ impl Store {
             id = Id::derived(&["team", file.as_str()]);
             records = records_of(Scope::Project, &id)?;
         }
-        Ok(Offer { id, standing: standing(&records, &version), version, content, records })
+        Ok(Offer { id, acceptance: acceptance(&records, &version), version, content, records })
     }
 
     /// Makes the project's shared memories those of `offers`, which are all that the checkout holds. One that is
     /// waiting is taken only if `accepts` it.
     pub fn follow(&self, offers: &[&Offer], accepts: impl Fn(&Offer) -> bool) -> Result<()> {
         let mut records = Vec::new();
-        for offer in offers.iter().filter(|it| it.standing == Standing::Accepted || (it.is_waiting() && accepts(it))) {
+        for offer in
+            offers.iter().filter(|it| it.acceptance == Acceptance::Accepted || (it.is_waiting() && accepts(it)))
+        {
             records.extend(self.adoption(offer));
         }
         let mut gone = self.project.read(|snapshot| snapshot.newest(&Key::Origin(Origin::Team), usize::MAX))?;

@@ -161,7 +161,7 @@ impl Process {
             session: memory.id.clone(),
             via: Via::Start,
             bytes: 80,
-            verdict: Outcome::Followed,
+            outcome: Outcome::Followed,
             evidence: String::new(),
             weak: false,
             stops: 0,

@@ -25,10 +25,10 @@ const MAX_TRIES: u32 = 3;
 
 /// How far each story of one session has got, by its episode.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Ledger(BTreeMap<String, Standing>);
+pub struct Ledger(BTreeMap<String, Attempts>);
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Standing {
+struct Attempts {
     /// How long the story was when it was last summarized.
     steps: usize,
     tries: u32,
@@ -48,7 +48,7 @@ impl Ledger {
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
 
-    fn change(app: &App, story: &Story, change: impl FnOnce(&mut Standing)) -> Result<()> {
+    fn change(app: &App, story: &Story, change: impl FnOnce(&mut Attempts)) -> Result<()> {
         let mut ledger = Self::read(app, &story.session);
         change(ledger.0.entry(name_of(story)).or_default());
         let (path, line) = (Self::path(app, &story.session), json::line(&ledger));
@@ -56,11 +56,11 @@ impl Ledger {
     }
 
     pub fn note_try(app: &App, story: &Story) -> Result<()> {
-        Self::change(app, story, |standing| standing.tries = standing.tries.saturating_add(1))
+        Self::change(app, story, |attempts| attempts.tries = attempts.tries.saturating_add(1))
     }
 
     pub fn note_done(app: &App, story: &Story) -> Result<()> {
-        Self::change(app, story, |standing| *standing = Standing { steps: story.steps(), tries: 0 })
+        Self::change(app, story, |attempts| *attempts = Attempts { steps: story.steps(), tries: 0 })
     }
 }
 
@@ -72,7 +72,7 @@ pub fn stories(app: &App, sessions: &[Session], max_tries: u32) -> Result<Vec<St
         let is_long_enough = stories.iter().map(Story::steps).sum::<usize>() >= app.config.number(&keys::SUMMARY_STEPS);
         let ledger = Ledger::read(app, &session.key);
         for story in stories.into_iter().filter(|_| is_long_enough) {
-            let Standing { steps, tries } = ledger.0.get(&name_of(&story)).copied().unwrap_or_default();
+            let Attempts { steps, tries } = ledger.0.get(&name_of(&story)).copied().unwrap_or_default();
             if story.steps() > steps && tries < max_tries && story.is_open(&app.store)? {
                 waiting.push((tries, story));
             }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::time::Zone;
-use sayonce_memory::store::shared::Standing;
+use sayonce_memory::store::shared::Acceptance;
 use sayonce_text::words::count;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -58,7 +58,7 @@ impl Shared {
     pub fn to_json(&self) -> Value {
         let offer = &self.offer;
         let mut view = json!({ "id": offer.id, "file": self.path, "version": offer.version });
-        view["change"] = if offer.standing == Standing::New { "new" } else { "changed" }.into();
+        view["change"] = if offer.acceptance == Acceptance::New { "new" } else { "changed" }.into();
         view["memory"] = view::content(&offer.content);
         if let Some(before) = offer.memory() {
             view["before"] = view::content(&before);

@@ -59,7 +59,7 @@ impl Hook<'_> {
         }
         answer.notices.extend(self.attempt(self.session.take_notices()).unwrap_or_default());
         for shelf in self.app.store.shelves() {
-            self.attempt(shelf.tidy());
+            self.attempt(shelf.upkeep_if_due());
         }
         self.attempt(upkeep::catch_up(self.app));
         answer

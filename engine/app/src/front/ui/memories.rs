@@ -30,7 +30,7 @@ fn named(app: &App, arguments: &mut Arguments) -> Result<Memory> {
 /// Adds how the memory has fared, with the verdicts that a chart is drawn from.
 fn add_usage(app: &App, memory: &Memory, view: &mut Value) -> Result<()> {
     let usage = app.store.usage(memory)?;
-    let verdicts: Value = usage.showings.iter().map(|it| json!({ "time": it.time, "verdict": it.verdict })).collect();
+    let verdicts: Value = usage.showings.iter().map(|it| json!({ "time": it.time, "verdict": it.outcome })).collect();
     let row = report::Row::of(memory, usage);
     view["usage"] = row.usage_json();
     (view["usage"]["verdicts"], view["usage"]["advice"]) = (verdicts, row.advice.into());

@@ -49,7 +49,7 @@ impl Mentioned<'_> {
                 place.insert((brief, self.store.usage(&memory)?.showings))
             }
         };
-        let verdict = showings.iter().find(|it| Some(&it.id) == showing).map(|it| it.verdict);
+        let verdict = showings.iter().find(|it| Some(&it.id) == showing).map(|it| it.outcome);
         Ok(json!({ "event": name, "memory": memory, "verdict": verdict }))
     }
 }

@@ -19,7 +19,7 @@ const MAX_SYMBOLS: usize = 8;
 /// The first turn says what the work is, and the latest ones where it stands.
 const MAX_TURNS: usize = 4;
 const TITLE_BYTES: usize = 120;
-const SUMMARY_BYTES: usize = 420;
+const EXCERPT_BYTES: usize = 420;
 /// A request this short leans on what came before it: "now make it async".
 const DEPENDENT_TERMS: usize = 2;
 
@@ -94,18 +94,18 @@ fn claims_result(sentence: &str) -> bool {
 }
 
 /// The start of `reply`, without what only repeats one of the `known` memories.
-fn summary(reply: &str, known: &[String], max_bytes: usize) -> String {
+fn excerpt(reply: &str, known: &[String], max_bytes: usize) -> String {
     let is_echo = |sentence: &String| {
         known.iter().map(|text| overlap(sentence, text)).any(|(share, shared)| share >= 0.8 && shared >= 3)
     };
-    let mut summary = String::new();
+    let mut excerpt = String::new();
     for sentence in sentences(reply).into_iter().filter(|sentence| !is_echo(sentence)) {
-        if summary.len() + sentence.len() >= max_bytes {
+        if excerpt.len() + sentence.len() >= max_bytes {
             break;
         }
-        summary.extend([if summary.is_empty() { "" } else { " " }, &sentence]);
+        excerpt.extend([if excerpt.is_empty() { "" } else { " " }, &sentence]);
     }
-    summary
+    excerpt
 }
 
 fn headline(request: &str) -> String {
@@ -268,8 +268,8 @@ impl Work {
         let title = self.title();
         let mut parts = Vec::new();
         for (_, reply) in &self.exchanges {
-            let summary = summary(reply, known, SUMMARY_BYTES / self.exchanges.len().min(2));
-            parts.extend(Some(summary).filter(|summary| !summary.is_empty() && !parts.contains(summary)));
+            let excerpt = excerpt(reply, known, EXCERPT_BYTES / self.exchanges.len().min(2));
+            parts.extend(Some(excerpt).filter(|excerpt| !excerpt.is_empty() && !parts.contains(excerpt)));
         }
         let mut deeds = deeds.iter().cloned();
         if parts.is_empty() && files.is_empty() {

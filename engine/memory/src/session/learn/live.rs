@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::outcomes::Verdicts;
+use super::outcomes::Outcomes;
 use super::{Capture, Learner};
 use crate::record::error::Result;
 use crate::record::id::Id;
@@ -39,7 +39,8 @@ struct Progress {
     /// How much of the journal the learner has seen.
     offset: u64,
     learner: Learner,
-    verdicts: Verdicts,
+    #[serde(rename = "verdicts")]
+    outcomes: Outcomes,
 }
 
 impl Session<'_> {
@@ -53,7 +54,7 @@ impl Session<'_> {
     }
 
     fn progress(&self) -> Progress {
-        let fresh = || Progress { offset: 0, learner: Learner::new(self.key.clone()), verdicts: Verdicts::default() };
+        let fresh = || Progress { offset: 0, learner: Learner::new(self.key.clone()), outcomes: Outcomes::default() };
         self.load("state").unwrap_or_else(fresh)
     }
 
@@ -68,7 +69,7 @@ impl Session<'_> {
         Ok(learner)
     }
 
-    /// Stores what the journal teaches and, when the turn is over, the verdicts on what was shown. What is unread at
+    /// Stores what the journal teaches and, when the turn is over, the outcomes on what was shown. What is unread at
     /// `deadline` waits for the next call. Returns the episode that the session is growing.
     pub fn settle(&self, closing: Closing, capture: Capture, deadline: Time) -> Result<Option<Id>> {
         self.mark_settled()?;
@@ -135,7 +136,7 @@ impl Session<'_> {
     /// Stores what the learner has made of `events`.
     fn harvest(&self, progress: &mut Progress, events: &[Event], closing: Closing, capture: Capture) -> Result<()> {
         let shown = match closing {
-            Closing::Final => progress.verdicts.update(self.store, &self.key, events)?,
+            Closing::Final => progress.outcomes.update(self.store, &self.key, events)?,
             Closing::Provisional => Vec::new(),
         };
         let notes = progress.learner.save(self.store, capture, &shown)?;

@@ -1,4 +1,4 @@
-//! Gives each showing in a session its verdict.
+//! Gives each showing in a session its outcome.
 
 use sayonce_text::calls::Action;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ const MAX_OPEN: usize = 200;
 
 /// The showings that a later turn can still bear on: the latest one of each memory.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Verdicts(Vec<(Id, Showing)>);
+pub struct Outcomes(Vec<(Id, Showing)>);
 
 struct Open {
     memory: Id,
@@ -30,10 +30,10 @@ struct Open {
 
 impl Open {
     fn weigh(&mut self, finding: Finding) {
-        if finding.verdict > self.showing.verdict {
-            let Finding { verdict, evidence, weak } = finding;
-            (self.showing.verdict, self.showing.evidence, self.showing.weak, self.is_changed) =
-                (verdict, evidence, weak, true);
+        if finding.outcome > self.showing.outcome {
+            let Finding { outcome, evidence, weak } = finding;
+            (self.showing.outcome, self.showing.evidence, self.showing.weak, self.is_changed) =
+                (outcome, evidence, weak, true);
         }
     }
 }
@@ -48,8 +48,8 @@ fn as_judged(step: &Step, overwriting: &mut Option<&Action>) -> Step {
     Step { action: action.clone(), ..step.clone() }
 }
 
-impl Verdicts {
-    /// Judges by `events`, stores each verdict that is new or has changed, and returns the memories shown.
+impl Outcomes {
+    /// Judges by `events`, stores each outcome that is new or has changed, and returns the memories shown.
     pub fn update(&mut self, store: &Store, session: &Id, events: &[Event]) -> Result<Vec<Memory>> {
         let carried =
             self.0.drain(..).map(|(memory, showing)| Open { memory, showing, deeds: 0..usize::MAX, is_changed: false });
@@ -60,14 +60,14 @@ impl Verdicts {
                 open.iter_mut()
                     .filter(|it| it.memory == *memory)
                     .for_each(|it| it.deeds.end = it.deeds.end.min(steps.len()));
-                let (verdict, evidence, weak, stops) = Default::default();
+                let (outcome, evidence, weak, stops) = Default::default();
                 let showing = Showing {
                     id,
                     time: event.at,
                     session: session.clone(),
                     via,
                     bytes,
-                    verdict,
+                    outcome,
                     evidence,
                     weak,
                     stops,
@@ -96,7 +96,7 @@ impl Verdicts {
                 begin(&mut open, memory, Id::derived(&["showing", session.as_str(), memory.as_str()]), via, 0);
             }
             if let Some(latest) = open.iter_mut().rfind(|it| it.memory == *memory) {
-                latest.weigh(Finding { verdict: Outcome::Violated, evidence, weak: false });
+                latest.weigh(Finding { outcome: Outcome::Violated, evidence, weak: false });
                 latest.showing.stops += u32::from(via == Via::Guard);
                 latest.is_changed |= via == Via::Guard;
             }

@@ -31,7 +31,7 @@ pub struct PurgePlan {
     pub(super) scratch: Scratch,
 }
 
-/// A memory that stays, and loses the evidence for some of its verdicts.
+/// A memory that stays, and loses the evidence for some of its outcomes.
 pub struct Evidence {
     pub memory: Memory,
     pub showings: Vec<Record>,
