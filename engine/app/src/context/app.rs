@@ -53,7 +53,8 @@ impl App {
     }
 
     pub fn site<'a>(&'a self, user_home: &'a str, confirm: &'a dyn Fn(&str) -> Option<bool>) -> Site<'a> {
-        let (store_home, custom_home) = (&self.home.path, self.home.is_custom);
+        let store_home = &self.home.path;
+        let custom_home = self.home.is_custom;
         Site {
             host: self.host(),
             user_home,

@@ -45,7 +45,10 @@ pub fn claim(app: &App) -> bool {
 
 /// Gives what was just written its vector, unless much more is waiting.
 pub fn top_up(app: &App) {
-    let Some(model) = app.model.as_deref().filter(|_| !lease(app).is_held()) else { return };
+    let Some(model) = app.model.as_deref() else { return };
+    if lease(app).is_held() {
+        return;
+    }
     let top_up = |shelf: &Shelf| match shelf.coverage(&model.card.id)?.without {
         1..=FEW => fill_batch(shelf, model, Patience::once(WRITERS_WAIT_MS), &mut |_| ()).map(drop),
         _ => Ok(()),
@@ -59,9 +62,10 @@ pub fn top_up(app: &App) {
 /// Computes every missing vector in the home, this project's first.
 pub fn fill_all(app: &App, reporter: &dyn Reporter) -> Result<()> {
     let is_other = |key: &_| *key != app.project.key;
-    let here = Model::load(&app.home, &Config::load(&app.home, &app.project.key))?;
-    for (shelf, model) in app.store.shelves().into_iter().zip(std::iter::repeat_n(&here, 2).flatten()) {
-        fill(shelf, model, reporter)?;
+    if let Some(model) = Model::load(&app.home, &Config::load(&app.home, &app.project.key))? {
+        for shelf in app.store.shelves() {
+            fill(shelf, &model, reporter)?;
+        }
     }
     for key in app.home.project_keys()?.into_iter().filter(is_other) {
         // Another project's missing model is for its own `doctor` to report.
@@ -76,7 +80,8 @@ pub fn fill_all(app: &App, reporter: &dyn Reporter) -> Result<()> {
 fn fill(shelf: &Shelf, model: &Model, reporter: &dyn Reporter) -> Result<()> {
     shelf.refresh();
     shelf.verify_vectors(&model.card.id)?;
-    let (total, mut done) = (shelf.coverage(&model.card.id)?.without, 0);
+    let total = shelf.coverage(&model.card.id)?.without;
+    let mut done = 0;
     let mut advance = |count| {
         done += count;
         reporter.progress(&|| format!("Computing vectors: {done} of {}…", total.max(done)));
@@ -92,7 +97,8 @@ fn fill(shelf: &Shelf, model: &Model, reporter: &dyn Reporter) -> Result<()> {
 
 /// Says whether there was anything to do. What was computed before a failure is kept.
 fn fill_batch(shelf: &Shelf, model: &Model, patience: Patience, advance: &mut dyn FnMut(usize)) -> Result<bool> {
-    let (wanted, mut vectors) = (shelf.wanting_vectors(&model.card.id, BATCH)?, Vec::new());
+    let wanted = shelf.wanting_vectors(&model.card.id, BATCH)?;
+    let mut vectors = Vec::new();
     let outcome = wanted.chunks(STEP).try_for_each(|step| {
         vectors.extend(model.embed_memories(&step.iter().map(|it| it.text.as_str()).collect::<Vec<_>>(), patience)?);
         advance(step.len());

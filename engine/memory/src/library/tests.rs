@@ -20,7 +20,8 @@ fn texts(library: &Library) -> Vec<String> {
 #[test]
 fn each_call_sees_what_others_wrote() {
     let storage = storage();
-    let (one, other) = (open(&storage, "shop"), open(&storage, "shop"));
+    let one = open(&storage, "shop");
+    let other = open(&storage, "shop");
     assert!(texts(&one).is_empty());
     let memory = other.remember("The staging port is 8443").unwrap();
     assert_eq!(one.recall("staging port").unwrap()[0].memory, memory);
@@ -31,7 +32,8 @@ fn each_call_sees_what_others_wrote() {
 #[test]
 fn only_user_scope_crosses_projects() {
     let storage = storage();
-    let (shop, blog) = (open(&storage, "../shop"), open(&storage, "abcdefgh1234"));
+    let shop = open(&storage, "../shop");
+    let blog = open(&storage, "abcdefgh1234");
     shop.remember("Prices are in cents").unwrap();
     shop.remember(Note { scope: Some(Scope::User), .."Write British English".into() }).unwrap();
     blog.remember("Posts are Markdown").unwrap();

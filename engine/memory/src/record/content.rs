@@ -242,6 +242,51 @@ pub struct Content {
     pub unknown: BTreeMap<String, serde_json::Value>,
 }
 
+/// Screens the fields of one memory, and counts their bytes against the limits.
+#[derive(Default)]
+struct Screen {
+    total_bytes: usize,
+}
+
+impl Screen {
+    fn text(&mut self, name: &str, text: &mut String) -> Result<()> {
+        self.total_bytes += text.len();
+        check_size(name, text.len(), MAX_TEXT_BYTES)?;
+        check_size(name, self.total_bytes, MAX_MEMORY_BYTES)?;
+        *text = redact::screen(text).trim().to_owned();
+        Ok(())
+    }
+
+    fn optional(&mut self, name: &str, field: &mut Option<String>) -> Result<()> {
+        let Some(text) = field else { return Ok(()) };
+        self.text(name, text)?;
+        if text.is_empty() {
+            *field = None;
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, name: &str, list: &mut Vec<String>) -> Result<()> {
+        let len = list.len();
+        if len > MAX_LIST_ENTRIES {
+            return Err(Error::Invalid(format!("the {name} has {len} entries; keep it to {MAX_LIST_ENTRIES}")));
+        }
+        for text in list.iter_mut() {
+            self.text(name, text)?;
+        }
+        list.retain(|text| !text.is_empty());
+        Ok(())
+    }
+}
+
+fn check_size(name: &str, len: usize, max: usize) -> Result<()> {
+    if len <= max {
+        return Ok(());
+    }
+    let mend = "split it into separate memories";
+    Err(Error::Invalid(format!("the {name} takes the memory to {len} bytes, past the limit of {max}; {mend}")))
+}
+
 impl Content {
     pub fn new(kind: Kind, text: impl Into<String>, origin: Origin, time: Time) -> Self {
         Self { kind, text: text.into(), origin, time, ..Self::default() }
@@ -251,28 +296,16 @@ impl Content {
     pub fn verdict(task: String, verdict: Verdict, [draft, corrected_text, reason]: [Option<String>; 3]) -> Self {
         let given = [&corrected_text, &reason, &draft].into_iter().flatten().find(|text| !text.trim().is_empty());
         let text = given.unwrap_or(&task).clone();
-        let (task, verdict) = (Some(task), Some(verdict));
+        let task = Some(task);
+        let verdict = Some(verdict);
         Self { kind: Kind::Correction, text, task, verdict, draft, corrected_text, reason, ..Self::default() }
     }
 
-    /// The gate before the log: enforces the limits, and takes out private spans and secrets.
+    /// The step before the log: enforces the limits, and takes out private spans and secrets.
     pub fn screened(mut self) -> Result<Self> {
-        let mut total = 0;
-        let mut screen = |name: &str, text: &mut String| {
-            total += text.len();
-            let (len, max) =
-                if text.len() > MAX_TEXT_BYTES { (text.len(), MAX_TEXT_BYTES) } else { (total, MAX_MEMORY_BYTES) };
-            if len > max {
-                let mend = "split it into separate memories";
-                return Err(Error::Invalid(format!(
-                    "the {name} takes the memory to {len} bytes, past the limit of {max}; {mend}"
-                )));
-            }
-            *text = redact::screen(text).trim().to_owned();
-            Ok(())
-        };
+        let mut screen = Screen::default();
         let was_blank = redact::is_invisible(&self.text);
-        screen("text", &mut self.text)?;
+        screen.text("text", &mut self.text)?;
         if redact::is_invisible(&self.text) {
             let cause = if was_blank { "is blank" } else { "is all inside <private>" };
             return Err(Error::Invalid(format!("the text {cause}; give the words to remember")));
@@ -292,12 +325,13 @@ impl Content {
             ("source id", &mut self.source_id),
             ("client", &mut self.loaded_by),
         ] {
-            field.iter_mut().try_for_each(|text| screen(name, text))?;
-            field.take_if(|text| text.is_empty());
+            screen.optional(name, field)?;
         }
         if let Some(proposal) = &mut self.proposal {
-            let mut texts = std::iter::once(&mut proposal.text).chain(&mut proposal.reason);
-            texts.try_for_each(|text| screen("proposal", text))?;
+            screen.text("proposal", &mut proposal.text)?;
+            if let Some(reason) = &mut proposal.reason {
+                screen.text("proposal", reason)?;
+            }
         }
         for (name, list) in [
             ("list of files", &mut self.files),
@@ -305,12 +339,7 @@ impl Content {
             ("list of facts", &mut self.facts),
             ("list of symbols", &mut self.symbols),
         ] {
-            if list.len() > MAX_LIST_ENTRIES {
-                let len = list.len();
-                return Err(Error::Invalid(format!("the {name} has {len} entries; keep it to {MAX_LIST_ENTRIES}")));
-            }
-            list.iter_mut().try_for_each(|text| screen(name, text))?;
-            list.retain(|text| !text.is_empty());
+            screen.list(name, list)?;
         }
         self.fingerprints.retain(|file, _| self.files.contains(file));
         self.nesting.retain(|file, _| self.files.contains(file));
@@ -335,30 +364,41 @@ impl Content {
         text
     }
 
+    /// What its sentence opens with: the task that it is about, or else its title.
+    fn opening(&self) -> Option<String> {
+        let Some(task) = &self.task else { return self.title.as_ref().map(|title| format!("{title}:")) };
+        let did = match self.verdict {
+            Some(Verdict::Approve) => "approved the draft.",
+            Some(Verdict::Edit) => "edited the draft.",
+            Some(Verdict::Reject) => "rejected the draft.",
+            None => "said:",
+        };
+        Some(format!("On \"{task}\" the user {did}"))
+    }
+
+    /// Whether it is a verdict whose text is a copy of another of its fields.
+    fn has_borrowed_text(&self) -> bool {
+        let fields = [&self.task, &self.corrected_text, &self.reason, &self.draft];
+        self.verdict.is_some() && fields.into_iter().flatten().any(|field| *field == self.text)
+    }
+
     /// All that it says, on one line. A draft comes last, where a cut costs least.
     pub fn sentence(&self) -> String {
         let mut parts = Vec::new();
-        match (&self.task, self.verdict) {
-            (Some(task), Some(verdict)) => {
-                let did = ["approved", "edited", "rejected"][verdict as usize];
-                parts.push(format!("On \"{task}\" the user {did} the draft."));
-            }
-            (Some(task), None) => parts.push(format!("On \"{task}\" the user said:")),
-            (None, _) => parts.extend(self.title.iter().map(|title| format!("{title}:"))),
-        }
-        if ![&self.task, &self.corrected_text, &self.reason, &self.draft]
-            .iter()
-            .any(|it| it.as_ref() == Some(&self.text))
-            || self.verdict.is_none()
-        {
+        parts.extend(self.opening());
+        if !self.has_borrowed_text() {
             parts.push(self.text.clone());
         }
         parts.extend(self.corrected_text.iter().map(|text| format!("Corrected to: \"{text}\"")));
         parts.extend(self.reason.iter().map(|reason| format!("(why: {reason})")));
         parts.extend(self.facts.iter().cloned());
         let unnamed: Vec<_> = self.files.iter().filter(|file| !self.text.contains(*file)).map(String::as_str).collect();
-        parts.extend((!unnamed.is_empty()).then(|| format!("(files: {})", unnamed.join(", "))));
-        parts.extend((!self.paths.is_empty()).then(|| format!("(only for {})", self.paths.join(", "))));
+        if !unnamed.is_empty() {
+            parts.push(format!("(files: {})", unnamed.join(", ")));
+        }
+        if !self.paths.is_empty() {
+            parts.push(format!("(only for {})", self.paths.join(", ")));
+        }
         parts.extend(self.draft.iter().map(|draft| format!("Draft was: \"{draft}\"")));
         sayonce_text::words::one_line(&parts.join(" "))
     }

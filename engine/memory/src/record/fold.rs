@@ -64,12 +64,17 @@ pub fn fold(records: &[Record], scope: Scope) -> Option<Memory> {
 /// Tells which records packing may drop, given all the records of their memory. If one comes back through sync, it
 /// loses to the deeper revisions again.
 pub fn spent_among(all: &[Record]) -> impl Fn(&Record) -> bool + use<> {
-    let is_machine_made = |content: Content| content.is_only_learned();
-    let revisions = || all.iter().filter(|record| record.kind == Type::Memory);
-    let deepest_spent = (revisions().map(|record| record.depth).max())
-        .and_then(|depth| depth.checked_sub(OBSERVED_REVISIONS_KEPT))
-        .filter(|_| revisions().all(|record| record.body().is_some_and(is_machine_made)));
+    let deepest_spent = deepest_spent(all);
     move |record| record.kind == Type::Memory && Some(record.depth) <= deepest_spent
+}
+
+/// The depth up to which revisions can go. All stay if any was more than learned.
+fn deepest_spent(all: &[Record]) -> Option<u32> {
+    let mut revisions = all.iter().filter(|record| record.kind == Type::Memory);
+    let deepest = revisions.clone().map(|record| record.depth).max()?;
+    let spent = deepest.checked_sub(OBSERVED_REVISIONS_KEPT)?;
+    let is_machine_made = revisions.all(|record| record.body().is_some_and(|it: Content| it.is_only_learned()));
+    is_machine_made.then_some(spent)
 }
 
 #[cfg(test)]

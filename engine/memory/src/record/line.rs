@@ -100,7 +100,8 @@ impl Header {
     pub fn with(self, body: &impl Serialize) -> Record {
         let Self { kind, id, memory, at, parents, depth } = self;
         let body = serde_json::value::to_raw_value(body).expect("bodies have only text keys");
-        let (body, depth) = (Some(&*body).filter(|body| body.get() != "null"), Some(depth).filter(|&depth| depth > 0));
+        let body = Some(&*body).filter(|body| body.get() != "null");
+        let depth = Some(depth).filter(|&depth| depth > 0);
         let envelope = Envelope { v: FORMAT, kind, id, memory, at, parents, depth, body };
         let line = seal::add(&serde_json::to_string(&envelope).expect("envelopes have only text keys"));
         let end = line.len() - 1;

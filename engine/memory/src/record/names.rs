@@ -32,7 +32,8 @@ macro_rules! named {
             fn from_str(text: &str) -> std::result::Result<Self, $crate::Error> {
                 let found = Self::ALL.iter().find(|known| known.name().eq_ignore_ascii_case(text.trim()));
                 found.copied().ok_or_else(|| {
-                    let (text, names) = (sayonce_text::words::shorten(text, 60), Self::NAMES.join(", "));
+let text = sayonce_text::words::shorten(text, 60);
+let names = Self::NAMES.join(", ");
                     $crate::Error::Invalid(format!("{text:?} is not {}; use one of: {names}", $what))
                 })
             }

@@ -88,15 +88,24 @@ fn parse(text: &str, zone: &Zone) -> Option<Range<i64>> {
 }
 
 fn parse_clock(text: &str) -> Option<DateTime> {
-    let spelled =
-        |spelling: &&str| strtime::parse(spelling, text).ok()?.to_datetime().ok().filter(|clock| clock.year() >= 1970);
-    text.parse().ok().or_else(|| SPELLINGS.iter().find_map(spelled)).or_else(|| {
-        // Where day and month could change places, only a date that has one reading is clear.
-        let [day_first, month_first] = ["%d/%m/%Y", "%m/%d/%Y"].map(|date| {
-            ["", " %H:%M", " %H:%M:%S"].iter().find_map(|clock| spelled(&format!("{date}{clock}").as_str()))
-        });
-        day_first.xor(month_first).or(day_first.filter(|_| day_first == month_first))
-    })
+    if let Ok(clock) = text.parse() {
+        return Some(clock);
+    }
+    if let Some(clock) = SPELLINGS.iter().find_map(|spelling| parse_as(spelling, text)) {
+        return Some(clock);
+    }
+    // Where day and month could change places, only a date that has one reading is clear.
+    let [day_first, month_first] = ["%d/%m/%Y", "%m/%d/%Y"]
+        .map(|date| ["", " %H:%M", " %H:%M:%S"].iter().find_map(|clock| parse_as(&format!("{date}{clock}"), text)));
+    if day_first.is_some() && month_first.is_some() && day_first != month_first {
+        return None;
+    }
+    day_first.or(month_first)
+}
+
+fn parse_as(spelling: &str, text: &str) -> Option<DateTime> {
+    let clock = strtime::parse(spelling, text).ok()?.to_datetime().ok()?;
+    (clock.year() >= 1970).then_some(clock)
 }
 
 impl FromStr for Time {

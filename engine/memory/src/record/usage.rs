@@ -93,14 +93,12 @@ pub struct Counts {
 impl Counts {
     pub(crate) fn of(showing: &Showing) -> Self {
         let is = |outcome| u32::from(showing.outcome == outcome);
-        let (followed, violated) = (is(Outcome::Followed), is(Outcome::Violated));
-        let (unknown, not_applicable) = (is(Outcome::Unknown), is(Outcome::NotApplicable));
         Self {
             shown: 1,
-            followed,
-            violated,
-            unknown,
-            not_applicable,
+            followed: is(Outcome::Followed),
+            violated: is(Outcome::Violated),
+            unknown: is(Outcome::Unknown),
+            not_applicable: is(Outcome::NotApplicable),
             stops: showing.stops,
             bytes: showing.bytes.into(),
         }

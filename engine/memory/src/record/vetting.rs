@@ -35,7 +35,8 @@ fn are_twins(own: &Record, other: &Record) -> bool {
             .into_iter()
             .any(|(whole, blanked)| whole.without_evidence().is_some_and(|it| body(&it) == body(blanked))),
         (Type::Memory, Some(memory)) => {
-            let Some((mine, theirs)) = own.body::<Content>().zip(other.body::<Content>()) else { return false };
+            let Some(mine) = own.body::<Content>() else { return false };
+            let Some(theirs) = other.body::<Content>() else { return false };
             let has_source = mine.shared.is_some() || own.id == Id::derived(&["written", memory.as_str()]);
             own.id == summary_record(memory, own.depth)
                 || (has_source && canonical(&mine.text) == canonical(&theirs.text))

@@ -143,7 +143,8 @@ impl Session<'_> {
         // The rule holds even where its scratch cannot be written.
         self.note([stopped]).and_then(|()| stops::open(self.store, &memory.id)).ok();
 
-        let (id, date) = (&memory.id, memory.time.date(&self.store.zone));
+        let id = &memory.id;
+        let date = memory.time.date(&self.store.zone);
         let rule = format!("[{id}] of {date}: {}", shorten(&inert(&memory.sentence()), 1000));
         let whose = match memory.voice() {
             Voice::User => "The user's rule",

@@ -57,7 +57,8 @@ fn quoted(text: &str) -> Vec<&str> {
 
 /// The deed that holds what `text` quotes, or else at least `share` of its telling terms.
 fn echo<'a>(text: &str, share: f32, deeds: &'a [Deed]) -> Option<&'a Deed> {
-    let (quotes, terms) = (quoted(text), terms(text));
+    let quotes = quoted(text);
+    let terms = terms(text);
     deeds.iter().find(|deed| {
         let shared = terms.iter().filter(|term| deed.terms.contains(*term)).count();
         let has_terms = shared >= 2 && shared as f32 >= share * terms.len() as f32;

@@ -152,8 +152,11 @@ impl<'a> Session<'a> {
 
 /// Removes the scratch of sessions that are old, or past the size limit, oldest first. It looks once a day.
 pub fn prune(store: &Store) -> Result<()> {
-    let (storage, folder, now) = (store.storage(), store.sessions_folder(), store.now().0);
-    let (stamp, today) = (format!("{folder}/pruned"), (now / DAY).to_string());
+    let storage = store.storage();
+    let folder = store.sessions_folder();
+    let now = store.now().0;
+    let stamp = format!("{folder}/pruned");
+    let today = (now / DAY).to_string();
     if storage.read(&stamp).is_ok_and(|day| day == today.as_bytes()) {
         return Ok(());
     }

@@ -96,7 +96,7 @@ fn sameness(content: &Content) -> String {
         let fields = [&content.task, &content.draft].map(|field| claims::canonical(field.as_deref().unwrap_or("")));
         key += &format!("\0{verdict}\0{}", fields.join("\0"));
     }
-    let files = content.files.iter().filter(|_| content.kind == Kind::File);
+    let files: &[String] = if content.kind == Kind::File { &content.files } else { &[] };
     key.extend(content.title.iter().chain(files).chain(&content.paths).flat_map(|part| ["\0", part]));
     key
 }
@@ -180,7 +180,8 @@ fn document_with(subject: &Subject, records: &[Record], more_keys: fn(&Memory) -
     }
     if let Some(memory) = fold(records, Scope::Project) {
         document.keys.extend(plain_keys(&memory).iter().map(Key::text).chain(more_keys(&memory)));
-        (document.time, document.position) = (memory.time.0, memory.position);
+        document.time = memory.time.0;
+        document.position = memory.position;
         if memory.is_live() {
             document.text = memory.searchable();
             document.id += &Label::suffix(&document.text);

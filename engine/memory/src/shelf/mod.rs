@@ -57,7 +57,8 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn new(storage: Rc<dyn Storage>, folder: String, scope: Scope, pace: Pace) -> Self {
-        let (trusts_index, is_behind) = (Cell::new(true), Cell::new(false));
+        let trusts_index = Cell::new(true);
+        let is_behind = Cell::new(false);
         Self { storage, folder, scope, pace, snapshot: RefCell::default(), trusts_index, is_behind }
     }
 

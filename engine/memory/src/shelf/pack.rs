@@ -33,7 +33,8 @@ pub struct Pack {
 
 /// Tells which records add nothing to `all`, the records of their subject.
 pub fn spent_among(all: &[Record]) -> impl Fn(&Record) -> bool + use<> {
-    let (is_old_revision, is_tallied) = (fold::spent_among(all), usage::spent_among(all));
+    let is_old_revision = fold::spent_among(all);
+    let is_tallied = usage::spent_among(all);
     move |record| is_old_revision(record) || is_tallied(record)
 }
 
@@ -48,7 +49,9 @@ impl Pack {
             let is_memory = matches!(subject, Subject::Memory(_));
             let is_whole = is_memory || own.len() >= WORTH_A_TALLY;
             let below = if is_whole { tiers::find(kept, &subject, !is_memory)? } else { Vec::new() };
-            pack.hides.extend(below.iter().map(|(position, _)| position).filter(|_| is_memory));
+            if is_memory {
+                pack.hides.extend(below.iter().map(|(position, _)| position));
+            }
             let mut all = own.clone();
             all.extend(below.into_iter().flat_map(|(_, records)| records));
             line::settle(&mut all);
@@ -78,7 +81,9 @@ impl Pack {
             pack.differs |= own.len() != given;
             pack.log.extend(line::encode(&own));
             let indexed = if is_memory { &all } else { &own };
-            pack.documents.extend((!indexed.is_empty()).then(|| keys::document(&subject, indexed)));
+            if !indexed.is_empty() {
+                pack.documents.push(keys::document(&subject, indexed));
+            }
         }
         Ok(pack)
     }

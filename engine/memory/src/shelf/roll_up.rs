@@ -23,17 +23,20 @@ impl<'a> RollUp<'a> {
         Self { shelf, replica: OnceCell::new() }
     }
 
-    /// If the file is lost, counting goes on under a new name.
+    /// The name under which this home counts. If the file is lost, counting goes on under a new name.
     fn replica(&self) -> &Id {
         self.replica.get_or_init(|| {
-            let (storage, path) = (self.shelf.storage(), format!("{}/home", self.shelf.folder));
-            storage.read(&path).ok().and_then(|bytes| String::from_utf8(bytes).ok()?.parse().ok()).unwrap_or_else(
-                || {
-                    let replica = Id::random(storage);
-                    storage.publish(&path, replica.as_str().as_bytes(), Durability::Disposable).ok();
-                    replica
-                },
-            )
+            let storage = self.shelf.storage();
+            let path = format!("{}/home", self.shelf.folder);
+            if let Ok(bytes) = storage.read(&path)
+                && let Ok(text) = String::from_utf8(bytes)
+                && let Ok(known) = text.parse()
+            {
+                return known;
+            }
+            let replica = Id::random(storage);
+            storage.publish(&path, replica.as_str().as_bytes(), Durability::Disposable).ok();
+            replica
         })
     }
 
@@ -48,8 +51,9 @@ impl<'a> RollUp<'a> {
         }
         let own = untallied(records).into_iter().filter(|noted| noted.replica == *self.replica());
         let mut own: Vec<_> = own.map(|noted| noted.showing).collect();
+        let oldest_kept = own.get(own.len().checked_sub(SHOWINGS_KEPT)?)?;
         // A showing of the last day may still get another outcome.
-        let until = own.get(own.len().checked_sub(SHOWINGS_KEPT)?)?.time.min(Time(self.shelf.storage().now() - DAY));
+        let until = oldest_kept.time.min(Time(self.shelf.storage().now() - DAY));
         own.retain(|showing| showing.time < until);
         let earlier = tallies(records).remove(self.replica()).map(|(tally, _)| tally);
         let since = earlier.as_ref().map_or(own.first()?.time, |tally| tally.since);

@@ -72,7 +72,8 @@ impl Snapshot {
     /// `None` if a file was packed away meanwhile.
     pub fn read(shelf: &Shelf, layout: Layout) -> Result<Option<Self>> {
         let Layout { tiers, tail_files } = layout;
-        let (mut batch, mut bytes_read) = (Batch::default(), 0);
+        let mut batch = Batch::default();
+        let mut bytes_read = 0;
         for file in tail_files.iter().rev() {
             let path = format!("{}/{}", shelf.log_folder(), file.name);
             let outcome = if shelf.pace == Pace::Patient || bytes_read + file.size <= PROMPT_TAIL_BYTES {
@@ -184,7 +185,8 @@ impl Snapshot {
         let mut memories: Vec<_> = self.tail_matches(key).filter_map(|doc| self.memory_in(&doc.payload)).collect();
         memories.retain(|memory| Cursor::at(memory) < *end);
         for (level, tier) in self.tiers.iter().enumerate() {
-            let (docs, mut is_damaged) = (self.visible(level, key)?, false);
+            let docs = self.visible(level, key)?;
+            let mut is_damaged = false;
             let before = docs.partition_point(|&doc| {
                 let memory = tier.segment.payload(doc).ok().and_then(|payload| self.memory_in(&payload));
                 is_damaged |= memory.is_none();

@@ -68,7 +68,8 @@ fn open(storage: &dyn Storage, folder: &str, name: &str) -> Option<Tier> {
 
 /// The chain that covers most of `log`, bottom first. Damaged, unfamiliar and outdated segments are passed over.
 pub fn best_chain(storage: &dyn Storage, folder: &str, log: &[Entry]) -> Vec<Tier> {
-    let (suffix, entries) = (suffix(), storage.list(folder).unwrap_or_default());
+    let suffix = suffix();
+    let entries = storage.list(folder).unwrap_or_default();
     let mut usable: BTreeMap<String, Tier> = (entries.iter())
         .filter(|entry| entry.name.ends_with(&suffix))
         .filter_map(|entry| open(storage, folder, &entry.name))
@@ -76,11 +77,18 @@ pub fn best_chain(storage: &dyn Storage, folder: &str, log: &[Entry]) -> Vec<Tie
         .map(|tier| (tier.name.clone(), tier))
         .collect();
     let chain_under = |top: &String| {
-        let (mut names, mut bytes, mut next) = (Vec::new(), 0, Some(top));
+        let mut names = Vec::new();
+        let mut bytes = 0;
+        let mut next = Some(top);
         while let Some(name) = next {
-            let tier = usable.get(name).filter(|_| names.len() < usable.len())?;
+            // A chain with more links than there are tiers runs in a circle.
+            if names.len() >= usable.len() {
+                return None;
+            }
+            let tier = usable.get(name)?;
             names.push(name.clone());
-            (bytes, next) = (bytes + tier.cover.log_size, tier.cover.parent.as_ref());
+            bytes += tier.cover.log_size;
+            next = tier.cover.parent.as_ref();
         }
         Some((bytes, names))
     };

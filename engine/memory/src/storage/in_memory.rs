@@ -70,7 +70,8 @@ impl Storage for InMemoryStorage {
     }
 
     fn append(&self, path: &str, bytes: &[u8]) -> Result<(), StorageError> {
-        let (now, mut files) = (self.now(), self.0.files.borrow_mut());
+        let now = self.now();
+        let mut files = self.0.files.borrow_mut();
         let file = files.entry(path.into()).or_default();
         Rc::make_mut(&mut file.bytes).extend_from_slice(bytes);
         file.modified = now;

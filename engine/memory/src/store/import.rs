@@ -73,10 +73,12 @@ impl<'a> Import<'a> {
 
     /// `Error::Invalid` costs this row only.
     pub fn add(&mut self, row: Row) -> Result<Arrival> {
-        let (store, scope) = (self.store, row.scope);
+        let store = self.store;
+        let scope = row.scope;
         let content = store.admit(row.content)?;
         content.check_paths()?;
-        let (id, records) = (derived_id(&content), self.records.entry(scope).or_default());
+        let id = derived_id(&content);
+        let records = self.records.entry(scope).or_default();
         let is_known = |id: &Id| store.records(scope, &Subject::Memory(id.clone())).map(|found| !found.is_empty());
         if self.added.contains(&id) || is_known(&id)? {
             return Ok(Arrival::Known(id));
@@ -106,7 +108,9 @@ impl<'a> Import<'a> {
         let written = Header { at: content.time, ..header(Type::Memory, "written") }.with(&content);
         self.waiting_bytes += written.line().len() as u64;
         records.push(written);
-        records.extend(row.is_retired.then(|| header(Type::Forget, "retired").with(&())));
+        if row.is_retired {
+            records.push(header(Type::Forget, "retired").with(&()));
+        }
         self.added.insert(id.clone());
         Ok(Arrival::Added(id))
     }

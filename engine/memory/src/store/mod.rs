@@ -184,7 +184,8 @@ impl Store {
                 Type::Restore => "restored",
                 _ => return None,
             };
-            Some(Step { at: record.at, change, content: record.body().filter(|_| record.kind == Type::Memory) })
+            let content = if record.kind == Type::Memory { record.body() } else { None };
+            Some(Step { at: record.at, change, content })
         };
         Ok(self.records(memory.scope, &Subject::Memory(memory.id.clone()))?.iter().filter_map(step).collect())
     }

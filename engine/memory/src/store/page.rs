@@ -35,7 +35,8 @@ impl Store {
         };
         let until = Cursor::before(filter.until.map_or(i64::MAX, |time| time.0));
         let mut end = after.into_iter().fold(until, Cursor::min);
-        let (mut page, mut stride) = (Vec::new(), limit.max(1));
+        let mut page = Vec::new();
+        let mut stride = limit.max(1);
         loop {
             let mut memories = Vec::new();
             for shelf in self.shelves().into_iter().filter(|it| filter.scope.is_none_or(|scope| scope == it.scope)) {
@@ -48,10 +49,12 @@ impl Store {
             let next = memories.get(stride - 1).filter(|last| Some(last.time) >= filter.since).map(Cursor::at);
             page.extend(memories.into_iter().filter(|memory| filter.accepts(kinds, memory)));
             page.truncate(limit);
-            match next {
-                Some(next) if page.len() < limit => (end, stride) = (next, stride.saturating_mul(4).min(MAX_STRIDE)),
-                _ => return Ok(page),
+            let Some(next) = next else { return Ok(page) };
+            if page.len() == limit {
+                return Ok(page);
             }
+            end = next;
+            stride = stride.saturating_mul(4).min(MAX_STRIDE);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Searches both shelves as one, and then weighs what the index cannot know: who said it, and whether it still holds.
 
 use jiff::civil::Date;
-use sayonce_search::{Part, Purpose, Query};
+use sayonce_search::{Part, Purpose, Query, Segment};
 
 use super::Store;
 use super::workspace::{self, Staleness};
@@ -10,6 +10,7 @@ use crate::record::error::{Error, Result};
 use crate::record::id::Id;
 use crate::record::memory::Memory;
 use crate::record::time::Time;
+use crate::shelf::Snapshot;
 use crate::shelf::keys::{self, Key};
 
 /// The longest query or prompt that is searched.
@@ -36,7 +37,7 @@ pub struct Search<'a> {
     pub kinds: &'a [Kind],
     pub filter: Filter,
     pub purpose: Purpose,
-    /// Whether a language model, if one is set up, has a say.
+    /// Whether an embedding model, if one is set up, has a say.
     pub by_meaning: bool,
 }
 
@@ -48,6 +49,39 @@ impl<'a> Search<'a> {
     /// A quick search for memories that have the words of `text`.
     pub fn alike(text: &'a str, limit: usize) -> Self {
         Self { purpose: Purpose::Compare, by_meaning: false, ..Self::new(text, limit) }
+    }
+
+    /// A bit for each class of documents that it may return.
+    fn classes(&self) -> u32 {
+        let kinds = if self.kinds.is_empty() { Kind::ALL } else { self.kinds };
+        let mut classes = 0;
+        for &kind in kinds {
+            classes |= 1 << keys::class(kind, true);
+            if self.purpose != Purpose::Inject {
+                classes |= 1 << keys::class(kind, false);
+            }
+        }
+        classes
+    }
+}
+
+/// One segment, with all that a search needs to know of it.
+struct Source<'a> {
+    snapshot: &'a Snapshot,
+    segment: &'a Segment,
+    hidden: &'a [u32],
+    only: Option<Vec<u32>>,
+    cosines: Option<Vec<f32>>,
+}
+
+impl Source<'_> {
+    fn part(&self) -> Part<'_> {
+        Part {
+            segment: self.segment,
+            hidden: self.hidden,
+            only: self.only.as_deref(),
+            similarity: self.cosines.as_deref(),
+        }
     }
 }
 
@@ -114,7 +148,8 @@ impl Store {
 
     /// Best first. A memory never stands above the newer one that contradicts it.
     pub fn recall(&self, search: Search) -> Result<Vec<Found>> {
-        let (limit, purpose) = (search.limit, search.purpose);
+        let limit = search.limit;
+        let purpose = search.purpose;
         let is_near_miss = |found: &Found| purpose == Purpose::Inject && found.evidence < found.needed;
         let search = Search { limit: limit.saturating_add(SPARE_HITS), ..search };
         let mut results = self.ranked(&search)?;
@@ -181,52 +216,33 @@ impl Store {
     }
 
     fn rank(&self, search: &Search) -> Result<Vec<Found>> {
-        let Filter { file, scope, since, until } = &search.filter;
         if search.purpose == Purpose::Recall {
             self.attach_graphs()?;
         }
         let snapshots = [self.project.snapshot()?, self.user.snapshot()?];
-        let (mut sources, similarities) = (Vec::new(), self.similarities(search));
+        let similarities = self.similarities(search);
+        let mut sources = Vec::new();
         for snapshot in &snapshots {
             for (segment, hidden) in snapshot.segments()? {
-                let only = match file {
-                    _ if scope.is_some_and(|scope| scope != snapshot.scope) => Some(Vec::new()),
-                    Some(file) => Some(segment.lookup(&Key::File(file).text())?),
-                    None => None,
-                };
-                sources.push((snapshot, segment, hidden, only, similarities.of(segment)?));
+                let only = search.filter.documents_in(segment, snapshot.scope)?;
+                sources.push(Source { snapshot, segment, hidden, only, cosines: similarities.of(segment)? });
             }
         }
-        let parts: Vec<_> = (sources.iter())
-            .map(|(_, segment, hidden, only, cosines)| Part {
-                segment,
-                hidden,
-                only: only.as_deref(),
-                similarity: cosines.as_deref(),
-            })
-            .collect();
-        let kinds = if search.kinds.is_empty() { Kind::ALL } else { search.kinds };
-        let mut classes = 0;
-        for &kind in kinds {
-            classes |= 1 << keys::class(kind, true);
-            if search.purpose != Purpose::Inject {
-                classes |= 1 << keys::class(kind, false);
-            }
-        }
+        let parts: Vec<_> = sources.iter().map(Source::part).collect();
         let query = Query {
             text: search.text,
             now: self.now().0,
             zone: &self.zone,
             limit: search.limit,
-            classes,
-            since: since.map(|time| time.0),
-            until: until.map(|time| time.0),
+            classes: search.classes(),
+            since: search.filter.since.map(|time| time.0),
+            until: search.filter.until.map(|time| time.0),
             purpose: search.purpose,
             calibration: similarities.calibration,
         };
         let mut results = Vec::new();
         for hit in sayonce_search::search(&parts, &query)? {
-            let (snapshot, segment, ..) = &sources[hit.part];
+            let Source { snapshot, segment, .. } = &sources[hit.part];
             results.push(Found {
                 memory: snapshot.memory_in(&segment.payload(hit.doc)?).ok_or(Error::DamagedIndex)?,
                 score: hit.score,
@@ -252,6 +268,15 @@ impl Store {
 }
 
 impl Filter {
+    /// The documents to which a segment of this scope is limited, if it is.
+    fn documents_in(&self, segment: &Segment, scope: Scope) -> Result<Option<Vec<u32>>> {
+        if self.scope.is_some_and(|wanted| wanted != scope) {
+            return Ok(Some(Vec::new()));
+        }
+        let Some(file) = &self.file else { return Ok(None) };
+        Ok(Some(segment.lookup(&Key::File(file).text())?))
+    }
+
     pub fn accepts(&self, kinds: &[Kind], memory: &Memory) -> bool {
         (kinds.is_empty() || kinds.contains(&memory.kind))
             && self.file.as_ref().is_none_or(|file| memory.files.contains(file))

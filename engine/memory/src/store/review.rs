@@ -79,6 +79,48 @@ fn is_of_other_branch(memory: &Memory, workspace: &dyn Workspace) -> bool {
     }
 }
 
+/// `contradicted` is an older memory that this one seems to replace.
+fn question_about(memory: &Memory, contradicted: Option<Memory>) -> Option<Question> {
+    if !memory.conflicts.is_empty() {
+        return Some(Question::Conflict);
+    }
+    if memory.proposal.is_some() {
+        return Some(Question::Proposal);
+    }
+    if let Some(older) = contradicted {
+        return Some(Question::Contradicts(Box::new(older)));
+    }
+    if !memory.is_unreviewed() {
+        return None;
+    }
+    if memory.repeats > 0 && !memory.kind.is_standing() {
+        return Some(Question::SuggestedRule);
+    }
+    if memory.tier() == Tier::Candidate {
+        return Some(Question::Candidate);
+    }
+    Some(Question::Caught)
+}
+
+/// The one that stays, of several memories that say the same.
+struct Original {
+    id: Id,
+    reason: Option<String>,
+    files: Vec<String>,
+}
+
+impl Original {
+    fn of(memory: &Memory) -> Self {
+        Self { id: memory.id.clone(), reason: memory.reason.clone(), files: memory.files.clone() }
+    }
+
+    fn makes_needless(&self, memory: &Memory) -> bool {
+        let adds_reason = memory.reason.is_some() && memory.reason != self.reason;
+        let adds_file = memory.files.iter().any(|file| !self.files.contains(file));
+        memory.id != self.id && !adds_reason && !adds_file
+    }
+}
+
 impl Store {
     /// What the memory describes has gone, not merely changed.
     fn loss(&self, memory: &Memory) -> Option<Staleness> {
@@ -95,16 +137,9 @@ impl Store {
         let mut questions = Vec::new();
         for memory in self.all(&Key::Undecided)? {
             let contradicted = self.contradicted_by(&memory)?.into_iter().find(|it| !memory.is_exception_to(it));
-            let question = match contradicted {
-                _ if !memory.conflicts.is_empty() => Question::Conflict,
-                _ if memory.proposal.is_some() => Question::Proposal,
-                Some(older) => Question::Contradicts(Box::new(older)),
-                None if !memory.is_unreviewed() => continue,
-                None if memory.repeats > 0 && !memory.kind.is_standing() => Question::SuggestedRule,
-                None if memory.tier() == Tier::Candidate => Question::Candidate,
-                None => Question::Caught,
-            };
-            questions.push((memory, question));
+            if let Some(question) = question_about(&memory, contradicted) {
+                questions.push((memory, question));
+            }
         }
         Ok(questions)
     }
@@ -114,7 +149,9 @@ impl Store {
         let mut questions = self.undecided()?;
         // Automatic notes are left to `cleanup`.
         for memory in self.all(&Key::WithFiles)?.into_iter().filter(|memory| memory.origin != Origin::Observed) {
-            questions.extend(self.loss(&memory).map(|loss| (memory, Question::Stale(loss))));
+            if let Some(loss) = self.loss(&memory) {
+                questions.push((memory, Question::Stale(loss)));
+            }
         }
         Ok(questions)
     }
@@ -123,29 +160,36 @@ impl Store {
         let mut memories = self.all(&Key::Live)?;
         // Of several that say the same, the first in this order stays.
         memories.sort_by_key(|memory| (!is_cherished(memory), !memory.kind.is_standing(), memory.reason.is_none()));
-        let (mut firsts, mut clutter) = (BTreeMap::new(), Vec::new());
         let long_ago = self.now().0 - UNUSED_DAYS * DAY;
+        let mut originals = BTreeMap::new();
+        let mut clutter = Vec::new();
         for memory in memories {
             let key = (memory.scope, Key::Same(&memory).text());
-            let (first, reason, files) =
-                firsts.entry(key).or_insert_with(|| (memory.id.clone(), memory.reason.clone(), memory.files.clone()));
-            let adds_nothing = (memory.reason.is_none() || memory.reason == *reason)
-                && memory.files.iter().all(|file| files.contains(file));
-            let is_automatic = memory.origin == Origin::Observed;
-            let is_old_note = is_automatic && matches!(memory.kind, Kind::File | Kind::Fix) && memory.time.0 < long_ago;
-            let found = if is_cherished(&memory) {
-                None
-            } else if *first != memory.id && adds_nothing {
-                Some(Clutter::DuplicateOf(first.clone()))
-            } else if let Some(loss) = self.loss(&memory).filter(|_| is_automatic || memory.origin == Origin::Agent) {
-                Some(Clutter::Stale(loss))
-            } else if is_old_note && self.usage(&memory)?.showings.iter().all(|showing| showing.time.0 < long_ago) {
-                Some(Clutter::Unused)
-            } else {
-                None
-            };
-            clutter.extend(found.map(|found| (memory, found)));
+            let original = originals.entry(key).or_insert_with(|| Original::of(&memory));
+            if let Some(why) = self.why_clutter(&memory, original, long_ago)? {
+                clutter.push((memory, why));
+            }
         }
         Ok(clutter)
+    }
+
+    fn why_clutter(&self, memory: &Memory, original: &Original, long_ago: i64) -> Result<Option<Clutter>> {
+        if is_cherished(memory) {
+            return Ok(None);
+        }
+        if original.makes_needless(memory) {
+            return Ok(Some(Clutter::DuplicateOf(original.id.clone())));
+        }
+        if matches!(memory.origin, Origin::Observed | Origin::Agent)
+            && let Some(loss) = self.loss(memory)
+        {
+            return Ok(Some(Clutter::Stale(loss)));
+        }
+        let is_automatic_note = memory.origin == Origin::Observed && matches!(memory.kind, Kind::File | Kind::Fix);
+        if !is_automatic_note || memory.time.0 >= long_ago {
+            return Ok(None);
+        }
+        let is_unused = self.usage(memory)?.showings.iter().all(|showing| showing.time.0 < long_ago);
+        Ok(is_unused.then_some(Clutter::Unused))
     }
 }

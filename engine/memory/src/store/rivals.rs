@@ -77,7 +77,8 @@ impl Store {
 
     /// Whether it was made on another branch that still exists. One that is gone has most often been merged.
     fn is_unmerged(&self, memory: &Memory) -> bool {
-        let Some((workspace, made_on)) = self.workspace.as_deref().zip(memory.branch.as_ref()) else { return false };
+        let Some(workspace) = self.workspace.as_deref() else { return false };
+        let Some(made_on) = &memory.branch else { return false };
         workspace.branch().as_ref() != Some(made_on) && workspace.has_branch(made_on)
     }
 

@@ -14,7 +14,7 @@ use crate::record::line::{Header, Record, Subject, Type};
 use crate::record::memory::Memory;
 use crate::shelf::keys::Key;
 
-/// What a shared file says, once it has passed the gate.
+/// What a shared file says, once it has been screened.
 #[derive(Debug, Clone)]
 pub struct Offer {
     /// The memory that it stands for in this store.
@@ -80,7 +80,8 @@ impl Store {
         let undated = Content { time: Default::default(), ..content.clone() };
         let version = Id::derived(&[file.as_str(), &serde_json::to_string(&undated).unwrap_or_default()]);
         let records_of = |scope, id: &Id| self.records(scope, &Subject::Memory(id.clone()));
-        let (mut id, mut records) = (file.clone(), records_of(Scope::Project, file)?);
+        let mut id = file.clone();
+        let mut records = records_of(Scope::Project, file)?;
         let is_private = revisions(&records).next().is_some() && revisions(&records).all(|it| it.shared.is_none());
         if is_private || !records_of(Scope::User, file)?.is_empty() {
             id = Id::derived(&["team", file.as_str()]);
@@ -107,7 +108,8 @@ impl Store {
 
     /// Record ids are derived, so that two machines which accept one file write one revision.
     fn adoption(&self, offer: &Offer) -> Vec<Record> {
-        let (memory, mut records) = (offer.memory(), Vec::new());
+        let memory = offer.memory();
+        let mut records = Vec::new();
         let is_this_version = |content: &Content| content.shared.as_ref() == Some(&offer.version);
         if !memory.as_deref().is_some_and(is_this_version) {
             // A version that returns, as when branches are switched, is as the user left it.
@@ -116,8 +118,8 @@ impl Store {
                 self.anchor(&mut content, Scope::Project);
                 Content { branch: None, ..content }
             });
-            let (parents, depth) = (memory.as_ref())
-                .map_or((Vec::new(), 0), |it| (it.lineage.heads.clone(), it.lineage.depth.saturating_add(1)));
+            let parents = memory.as_ref().map_or_else(Vec::new, |it| it.lineage.heads.clone());
+            let depth = memory.as_ref().map_or(0, |it| it.lineage.depth.saturating_add(1));
             let parts: Vec<_> = [&offer.id, &offer.version].into_iter().chain(&parents).map(Id::as_str).collect();
             let header = Header::new(Type::Memory, Id::derived(&parts), Some(&offer.id), self.now());
             records.push(Header { parents, depth, ..header }.with(&content));

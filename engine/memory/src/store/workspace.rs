@@ -138,7 +138,8 @@ fn is_nested_differently(content: &Content, file: &str, text: &str) -> bool {
 
 /// The gravest way in which the files have moved on.
 pub fn staleness(content: &Content, workspace: &dyn Workspace) -> Option<Staleness> {
-    let (mut changed, mut unseen_symbols) = (None, content.symbols.iter().collect::<Vec<_>>());
+    let mut changed = None;
+    let mut unseen_symbols = content.symbols.iter().collect::<Vec<_>>();
     for (file, fingerprint) in content.fingerprints.iter().take(MAX_FINGERPRINTS) {
         match workspace.file(file) {
             FileState::Unread => unseen_symbols.clear(),

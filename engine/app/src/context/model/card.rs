@@ -22,9 +22,14 @@ pub struct Choice {
 
 impl Choice {
     pub fn of(config: &Config) -> Option<Self> {
-        let (name, url) = (config.text(&keys::MODEL), config.text(&keys::MODEL_URL));
+        let name = config.text(&keys::MODEL);
+        let url = config.text(&keys::MODEL_URL);
         let is_off = name.is_empty() || name.eq_ignore_ascii_case(NONE);
-        (!is_off).then(|| Self { name, url: Some(url).filter(|url| !url.is_empty()) })
+        if is_off {
+            return None;
+        }
+        let url = if url.is_empty() { None } else { Some(url) };
+        Some(Self { name, url })
     }
 
     fn stem(&self) -> Id {

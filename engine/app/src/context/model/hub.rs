@@ -83,7 +83,7 @@ impl<'a> Repository<'a> {
             revision: revision.to_owned(),
             folder: join(&cache, &format!("models--{}", name.replace('/', "--"))),
             hub: host.variable("HF_ENDPOINT").as_deref().unwrap_or(HUB).trim().trim_end_matches('/').to_owned(),
-            token: token.filter(|_| !flag("HF_HUB_DISABLE_IMPLICIT_TOKEN")),
+            token: if flag("HF_HUB_DISABLE_IMPLICIT_TOKEN") { None } else { token },
             is_offline: flag("HF_HUB_OFFLINE"),
         })
     }
@@ -159,17 +159,22 @@ impl<'a> Repository<'a> {
     fn send(&self, mut request: HttpRequest, is_final: impl Fn(&HttpResponse) -> bool) -> Result<HttpResponse> {
         let own_headers = std::mem::take(&mut request.headers);
         for _ in 0..=MAX_REDIRECTS {
-            let token = self.token.as_ref().filter(|_| origin(&request.url) == origin(&self.hub));
-            request.headers =
-                [("accept-encoding".into(), "identity".into())].into_iter().chain(own_headers.clone()).collect();
-            request.headers.extend(token.map(|token| ("authorization".into(), format!("Bearer {token}"))));
+            request.headers = vec![("accept-encoding".into(), "identity".into())];
+            request.headers.extend(own_headers.clone());
+            if let Some(token) = &self.token
+                && origin(&request.url) == origin(&self.hub)
+            {
+                request.headers.push(("authorization".into(), format!("Bearer {token}")));
+            }
             let patience = Patience { timeout_ms: request.timeout_ms, ..Patience::BATCH };
             let response =
                 endpoint::exchange(self.host, &request, patience).map_err(Error::msg).with_context(|| {
                     format!("cannot reach {}; check the network, or give a folder with the model", origin(&request.url))
                 })?;
-            let is_redirect = (300..400).contains(&response.status) && !is_final(&response);
-            request.url = match header(&response, "location").filter(|_| is_redirect) {
+            if !(300..400).contains(&response.status) || is_final(&response) {
+                return Ok(response);
+            }
+            request.url = match header(&response, "location") {
                 Some(path) if path.starts_with('/') => format!("{}{path}", origin(&request.url)),
                 Some(url) if url.starts_with("https://") || self.hub.starts_with("http://") => url.to_owned(),
                 _ => return Ok(response),
@@ -204,9 +209,11 @@ impl<'a> Repository<'a> {
         }
         let hash = either("x-linked-etag", "etag").trim_start_matches("W/").trim_matches('"').to_ascii_lowercase();
         let commit = header(&response, "x-repo-commit").unwrap_or(&self.revision).to_owned();
-        let size = either("x-linked-size", "content-length").parse().ok();
-        let size = size.filter(|_| is_hex(&commit, 40) && (is_hex(&hash, 40) || is_hex(&hash, 64)));
-        let size = size.with_context(|| format!("{} gave no size and hash for {file}; check HF_ENDPOINT", self.hub))?;
+        let has_hashes = is_hex(&commit, 40) && (is_hex(&hash, 40) || is_hex(&hash, 64));
+        let size = match either("x-linked-size", "content-length").parse() {
+            Ok(size) if has_hashes => size,
+            _ => bail!("{} gave no size and hash for {file}; check HF_ENDPOINT", self.hub),
+        };
         ensure!(
             size <= MAX_FILE_BYTES,
             "{file} is {size} bytes and the limit is {MAX_FILE_BYTES}; choose a smaller model"
@@ -251,7 +258,8 @@ impl<'a> Repository<'a> {
 
     fn matches(&self, path: &str, hash: &str) -> Result<bool> {
         let file = self.host.open(path)?;
-        let (mut blob, mut plain) = (Sha1::new_with_prefix(format!("blob {}\0", file.size())), Sha256::new());
+        let mut blob = Sha1::new_with_prefix(format!("blob {}\0", file.size()));
+        let mut plain = Sha256::new();
         let is_blob = hash.len() == 40;
         for start in (0..file.size()).step_by(MEGABYTE as usize) {
             let piece = file.read(start, MEGABYTE.min(file.size() - start) as usize)?;

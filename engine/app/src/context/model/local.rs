@@ -61,7 +61,8 @@ impl Choice {
 
 /// Returns what identifies the prepared model, and its prefixes.
 pub fn prepare(home: &Home, choice: &Choice, reporter: &dyn Reporter) -> Result<(String, Prefixes)> {
-    let (host, name) = (&*home.host, choice.name.as_str());
+    let host = &*home.host;
+    let name = choice.name.as_str();
     let known = KNOWN.iter().find(|known| known.name == name);
     let repository = match known {
         Some(known) => Some(Repository::at(host, reporter, known.repository, known.commit)?),
@@ -69,7 +70,8 @@ pub fn prepare(home: &Home, choice: &Choice, reporter: &dyn Reporter) -> Result<
         None => Some(Repository::latest(host, reporter, name)?),
     };
     let optional = |file: &str| match &repository {
-        Some(repository) => repository.file(file, known.filter(|_| file == WEIGHTS).map(|it| it.weights_sha256)),
+        Some(repository) if file == WEIGHTS => repository.file(file, known.map(|it| it.weights_sha256)),
+        Some(repository) => repository.file(file, None),
         None => Ok(Some(join(name, file)).filter(|path| host.metadata(path).is_some())),
     };
     let required = |file: &str| {
@@ -105,6 +107,7 @@ pub fn prepare(home: &Home, choice: &Choice, reporter: &dyn Reporter) -> Result<
 fn stated_prefixes(config: &Value) -> Option<Prefixes> {
     let prompt =
         |names: &[&str]| names.iter().find_map(|name| config["prompts"][name].as_str().filter(|it| !it.is_empty()));
-    let (query, memory) = (prompt(&["query"])?, prompt(&["document", "passage", "corpus"]).unwrap_or_default());
+    let query = prompt(&["query"])?;
+    let memory = prompt(&["document", "passage", "corpus"]).unwrap_or_default();
     Some(Prefixes { query: query.into(), memory: memory.into() })
 }

@@ -1,4 +1,4 @@
-//! The language model that recall by meaning uses: a prepared file on this machine, or an endpoint.
+//! The embedding model that recall by meaning uses: a prepared file on this machine, or an endpoint.
 //!
 //! Invariant: a search never fails because of the model. It goes on with keywords, and the fault is noted for `doctor`.
 
@@ -40,7 +40,8 @@ impl Model {
     pub fn load(home: &Home, config: &Config) -> Result<Option<Self>> {
         let Some(choice) = Choice::of(config) else { return Ok(None) };
         let card = Card::read(home, &choice)?;
-        let (key_variable, hook_wait_ms) = (config.text(&keys::MODEL_KEY), config.number(&keys::MODEL_WAIT) as u32);
+        let key_variable = config.text(&keys::MODEL_KEY);
+        let hook_wait_ms = config.number(&keys::MODEL_WAIT) as u32;
         Ok(Some(Self { hook_wait_ms, ..Self::new(home, choice, card, &key_variable) }))
     }
 

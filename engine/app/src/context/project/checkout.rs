@@ -91,7 +91,10 @@ impl Checkout {
     }
 
     pub fn has_reference(&self, host: &dyn Host, reference: &str) -> bool {
-        let Some(git) = self.git.as_ref().filter(|_| !reference.contains("..")) else { return false };
+        if reference.contains("..") {
+            return false;
+        }
+        let Some(git) = &self.git else { return false };
         let is_packed = |all: String| all.lines().any(|line| line.split_once(' ').is_some_and(|it| it.1 == reference));
         host.metadata(&join(&git.common, reference)).is_some()
             || read_text(host, &join(&git.common, "packed-refs")).is_some_and(is_packed)
@@ -121,7 +124,11 @@ impl Checkout {
         let done = host
             .run(&Process { command, folder, environment, timeout_ms: GIT_TIMEOUT_MS, ..Process::default() })
             .ok()?;
-        String::from_utf8(done.output).ok().filter(|_| done.code == Some(0))?.lines().next().map(String::from)
+        if done.code != Some(0) {
+            return None;
+        }
+        let output = String::from_utf8(done.output).ok()?;
+        output.lines().next().map(String::from)
     }
 }
 
@@ -132,7 +139,8 @@ pub enum Remote {
 }
 
 fn remote_url(config: &str) -> Option<String> {
-    let (mut section, mut urls) = ("", Vec::new());
+    let mut section = "";
+    let mut urls = Vec::new();
     for line in config.lines().map(str::trim) {
         if line.starts_with('[') {
             section = line;

@@ -35,7 +35,10 @@ impl Workspace for Files {
             return FileState::Unread;
         }
         let Some(real) = self.host.real_path(&join(root, path)) else { return FileState::Missing };
-        match self.host.metadata(&real).filter(|_| real.starts_with(&join(root, ""))) {
+        if !real.starts_with(&join(root, "")) {
+            return FileState::Unread;
+        }
+        match self.host.metadata(&real) {
             // A named pipe has this size too, and opening it would wait for ever.
             Some(file) if !file.is_folder && file.size == 0 => FileState::Holds(Vec::new()),
             Some(file) if !file.is_folder && file.size <= MAX_FILE_BYTES => {

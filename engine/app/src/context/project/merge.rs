@@ -17,7 +17,9 @@ const ROUNDS: usize = 20;
 
 /// Moves everything of the project `from` into the project `into`.
 pub fn merge(home: &Home, from: &Id, into: &Id) -> Result<()> {
-    let (host, [old, new]) = (&*home.host, [from, into].map(|key| home.project_shelf(key, Pace::Patient)));
+    let host = &*home.host;
+    let old = home.project_shelf(from, Pace::Patient);
+    let new = home.project_shelf(into, Pace::Patient);
     aliases::write(&new, [Alias::Key { value: from.clone() }])?;
     // This sets damaged lines aside, which then move with the rest.
     old.upkeep(Effort::Full)?;
@@ -42,7 +44,8 @@ pub fn merge(home: &Home, from: &Id, into: &Id) -> Result<()> {
 /// Empties and removes `folder`. Without a `destination` its files are dropped.
 fn move_files(host: &dyn Host, folder: &str, destination: Option<&str>) -> Result<()> {
     for entry in host.list(folder)? {
-        let (path, target) = (join(folder, &entry.name), destination.map(|it| join(it, &entry.name)));
+        let path = join(folder, &entry.name);
+        let target = destination.map(|it| join(it, &entry.name));
         if entry.is_folder {
             move_files(host, &path, target.as_deref())?;
             continue;

@@ -82,12 +82,13 @@ fn source_of(host: &dyn Host, checkout: &Checkout) -> (Checkout, Option<String>)
 impl Place {
     fn aliases(&self) -> Vec<Alias> {
         let Marks { path, birth, remote, .. } = self.marks.clone();
-        let shared = [
-            remote.map(|value| Alias::Remote { value }),
-            self.root_commit.clone().map(|value| Alias::RootCommit { value }),
-        ];
-        let shared = shared.into_iter().flatten().filter(|_| !self.apart);
-        shared.chain([Alias::Path { value: path, birth, apart: self.apart }]).collect()
+        let mut aliases = Vec::new();
+        if !self.apart {
+            aliases.extend(remote.map(|value| Alias::Remote { value }));
+            aliases.extend(self.root_commit.clone().map(|value| Alias::RootCommit { value }));
+        }
+        aliases.push(Alias::Path { value: path, birth, apart: self.apart });
+        aliases
     }
 
     fn as_known(&self) -> Known {
@@ -108,7 +109,8 @@ impl Place {
 
     /// The project that this place belongs to, by the strongest evidence, and whether the user split it off.
     fn owner<'a>(&self, host: &dyn Host, projects: &'a [Known]) -> Option<(&'a Known, bool)> {
-        let (Marks { path, birth, .. }, own) = (&self.marks, self.as_known());
+        let Marks { path, birth, .. } = &self.marks;
+        let own = self.as_known();
         let places =
             projects.iter().flat_map(|known| known.aliases.iter().map(move |(time, alias)| (known, time, alias)));
         let same_place = places.filter_map(|(known, time, alias)| match alias {
@@ -147,7 +149,8 @@ impl Project {
     pub fn of(home: &Home, checkout: Checkout) -> Self {
         let host = &*home.host;
         let (source, remote) = source_of(host, &checkout);
-        let (path, birth) = (checkout.location(host), checkout.birth(host));
+        let path = checkout.location(host);
+        let birth = checkout.birth(host);
         let marks = Marks { path, birth, remote, has_history: source.has_whole_history(host) };
         let cached =
             host.read(&place_file(home, &marks.path)).ok().and_then(|it| serde_json::from_slice::<Place>(&it).ok());
@@ -156,16 +159,21 @@ impl Project {
         }
 
         let earlier = cached.filter(|place| place.marks.birth == birth && birth != 0);
-        let root_commit = earlier.as_ref().and_then(|place| place.root_commit.clone());
-        let root_commit = root_commit.or_else(|| marks.has_history.then(|| source.root_commit(host))?);
+        let mut root_commit = earlier.as_ref().and_then(|place| place.root_commit.clone());
+        if root_commit.is_none() && marks.has_history {
+            root_commit = source.root_commit(host);
+        }
         let mut place = Place { project: Id::derived(&[]), marks, root_commit, apart: false };
         place.project = place.derived_key();
         let projects = Known::all(home);
         let Some((owner, apart)) = place.owner(host, &projects) else { return Self::at(checkout, place, false) };
-        (place.project, place.apart) = (owner.key.clone(), apart);
+        place.project = owner.key.clone();
+        place.apart = apart;
         // Its first remote may show it to be a clone of another project here.
         let remote = place.marks.remote.clone().map(|value| Alias::Remote { value });
-        if let Some(remote) = remote.filter(|_| !apart && !owner.has_remote())
+        if !apart
+            && !owner.has_remote()
+            && let Some(remote) = remote
             && let Some(other) = projects.iter().find(|known| known.has(&remote))
             && merge(home, &owner.key, &other.key).is_ok()
         {

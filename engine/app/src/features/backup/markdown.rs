@@ -24,7 +24,8 @@ fn escaped(line: &str) -> String {
     let line = line.trim();
     let has_simple_spans = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
     let marker = line.find(|c: char| !c.is_ascii_digit());
-    let (mut text, mut is_code) = (String::new(), false);
+    let mut text = String::new();
+    let mut is_code = false;
     for (at, c) in line.char_indices() {
         let opens_block = Some(at) == marker && if at == 0 { "#>-+=|".contains(c) } else { ".)".contains(c) };
         is_code ^= c == '`' && has_simple_spans;
@@ -65,12 +66,15 @@ pub fn page(zone: &Zone, project: &str, memories: &[Memory]) -> String {
     let mut blocks = Vec::new();
     for (scope, title) in [(Scope::Project, escaped(&one_line(project))), (Scope::User, "every project".into())] {
         let of_scope = || memories.iter().filter(|memory| memory.scope == scope);
-        blocks
-            .extend((scope == Scope::Project || of_scope().next().is_some()).then(|| format!("# Memory of {title}\n")));
+        if scope == Scope::Project || of_scope().next().is_some() {
+            blocks.push(format!("# Memory of {title}\n"));
+        }
         for (kind, heading) in HEADINGS {
             let items: String =
                 of_scope().filter(|memory| memory.kind == *kind).map(|memory| item(zone, memory)).collect();
-            blocks.extend((!items.is_empty()).then(|| format!("## {heading}\n\n{items}")));
+            if !items.is_empty() {
+                blocks.push(format!("## {heading}\n\n{items}"));
+            }
         }
     }
     blocks.join("\n")

@@ -52,7 +52,8 @@ pub struct Backend<'a> {
 impl<'a> Backend<'a> {
     /// `None` if summaries are off.
     pub fn of(app: &'a App) -> Result<Option<Self>> {
-        let (host, name) = (app.host(), app.config.text(&keys::SUMMARY));
+        let host = app.host();
+        let name = app.config.text(&keys::SUMMARY);
         let setting = |key: &Key| {
             let value = Some(app.config.text(key)).filter(|value| !value.is_empty());
             value.with_context(|| {
@@ -63,7 +64,8 @@ impl<'a> Backend<'a> {
         let way = match name.as_str() {
             "anthropic" => {
                 let mut endpoint = endpoint(setting(&keys::SUMMARY_URL).as_deref().unwrap_or(ANTHROPIC_URL));
-                (endpoint.key_header, endpoint.headers) = (("x-api-key", ""), &[("anthropic-version", "2023-06-01")]);
+                endpoint.key_header = ("x-api-key", "");
+                endpoint.headers = &[("anthropic-version", "2023-06-01")];
                 Way::Anthropic { endpoint, model: setting(&keys::SUMMARY_MODEL)? }
             }
             "openai" => {

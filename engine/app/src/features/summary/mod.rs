@@ -108,7 +108,10 @@ pub fn run_by_hand(app: &App, reporter: &dyn Reporter) -> Result<Outcome> {
 }
 
 pub fn run_detached(app: &App, reporter: &dyn Reporter) -> Result<()> {
-    let Some(backend) = Backend::of(app)?.filter(|_| lease(app).take(SPARE_MS)) else { return Ok(()) };
+    let Some(backend) = Backend::of(app)? else { return Ok(()) };
+    if !lease(app).take(SPARE_MS) {
+        return Ok(());
+    }
     let deadline = app.store.now().0 + RUN_MS;
     app.host().exit_after(RUN_MS as u32 + backend.timeout_ms + SPARE_MS);
     // Sessions that end meanwhile start no run of their own, so the queue is read again after each round.
@@ -130,7 +133,8 @@ pub fn run_detached(app: &App, reporter: &dyn Reporter) -> Result<()> {
 }
 
 fn run(app: &App, backend: &Backend, stories: &[Story], deadline: i64, reporter: &dyn Reporter) -> Result<Outcome> {
-    let (mut outcome, mut failures_in_a_row) = (Outcome { left: stories.len(), ..Outcome::default() }, 0);
+    let mut outcome = Outcome { left: stories.len(), ..Outcome::default() };
+    let mut failures_in_a_row = 0;
     for (at, story) in stories.iter().enumerate() {
         if failures_in_a_row == MAX_FAILURES || app.store.now().0 > deadline {
             break;
@@ -183,7 +187,8 @@ pub fn finding(app: &App) -> Option<Finding> {
     let (health, detail) = match Backend::of(app).transpose()? {
         Err(error) => (Health::Failed, format!("{error:#}")),
         Ok(_) => {
-            let (calls, cap) = (Calls::today(app), app.config.number(&keys::SUMMARY_CAP));
+            let calls = Calls::today(app);
+            let cap = app.config.number(&keys::SUMMARY_CAP);
             let usage =
                 format!("{} back end, {} of {cap} calls today", app.config.text(&keys::SUMMARY), calls.made().min(cap));
             match calls.is_capped() {

@@ -51,7 +51,8 @@ impl Ledger {
     fn change(app: &App, story: &Story, change: impl FnOnce(&mut Attempts)) -> Result<()> {
         let mut ledger = Self::read(app, &story.session);
         change(ledger.0.entry(name_of(story)).or_default());
-        let (path, line) = (Self::path(app, &story.session), json::line(&ledger));
+        let path = Self::path(app, &story.session);
+        let line = json::line(&ledger);
         Ok(app.host().publish(&path, line.as_bytes(), Durability::Disposable)?)
     }
 
@@ -69,9 +70,12 @@ pub fn stories(app: &App, sessions: &[Session], max_tries: u32) -> Result<Vec<St
     let mut waiting = Vec::new();
     for session in sessions {
         let stories = Story::split(&session.key, session.events_from(|_| 0)?.0);
-        let is_long_enough = stories.iter().map(Story::steps).sum::<usize>() >= app.config.number(&keys::SUMMARY_STEPS);
+        let all_steps: usize = stories.iter().map(Story::steps).sum();
+        if all_steps < app.config.number(&keys::SUMMARY_STEPS) {
+            continue;
+        }
         let ledger = Ledger::read(app, &session.key);
-        for story in stories.into_iter().filter(|_| is_long_enough) {
+        for story in stories {
             let Attempts { steps, tries } = ledger.0.get(&name_of(&story)).copied().unwrap_or_default();
             if story.steps() > steps && tries < max_tries && story.is_open(&app.store)? {
                 waiting.push((tries, story));
@@ -93,12 +97,13 @@ fn is_automatic(app: &App) -> bool {
         && app.config.capture().episodes
 }
 
+fn due_time(app: &App, session: &Id) -> Option<i64> {
+    let bytes = app.host().read(&format!("{}/{session}", folder(app))).ok()?;
+    serde_json::from_slice(&bytes).ok()
+}
+
 fn due_sessions(app: &App) -> Result<Vec<Session<'_>>> {
-    let is_due = |key: &Id| {
-        let time =
-            app.host().read(&format!("{}/{key}", folder(app))).ok().and_then(|it| serde_json::from_slice(&it).ok());
-        time.is_some_and(|time: i64| time <= app.store.now().0)
-    };
+    let is_due = |key: &Id| due_time(app, key).is_some_and(|time| time <= app.store.now().0);
     let keys = app.host().list(&folder(app))?.into_iter().flat_map(|entry| Id::try_from(entry.name));
     Ok(keys.filter(is_due).map(|key| Session::with_key(&app.store, key)).collect())
 }

@@ -102,9 +102,13 @@ impl<'a> Git<'a> {
         let host = &*self.home.host;
         let start = ["git"].into_iter().chain(OVERRIDES.iter().flat_map(|setting| ["-c", setting]));
         let can_ask = host.is_terminal(Stream::Input) && host.is_terminal(Stream::Errors);
+        let mut set = Vec::new();
+        if !can_ask {
+            set.extend(WITHOUT_PROMPTS.iter());
+        }
         // Git's messages are told apart by their English words.
-        let set = WITHOUT_PROMPTS.iter().filter(|_| !can_ask).chain(&[("LC_ALL", "C")]);
-        let set = set.map(|(name, value)| (name.to_string(), Some(value.to_string())));
+        set.push(&("LC_ALL", "C"));
+        let set = set.into_iter().map(|(name, value)| (name.to_string(), Some(value.to_string())));
         let process = Process {
             command: start.chain(arguments.iter().copied()).map(String::from).collect(),
             folder: Some(self.folder.clone()),
@@ -160,7 +164,8 @@ impl<'a> Git<'a> {
 
     /// Commits the change from `before` to `after` on top of what was fetched, and pushes it without force.
     pub fn push(&self, before: &Files, after: &Files) -> Result<Push> {
-        let (message, seconds) = ("Sync memories\n", self.home.host.now().max(0) / 1000);
+        let message = "Sync memories\n";
+        let seconds = self.home.host.now().max(0) / 1000;
         let parent = if self.has_branch { format!("from {REFERENCE}^0\n") } else { String::new() };
         let committer = format!("committer sayonce <sayonce@localhost> {seconds} +0000");
         let mut script =
@@ -214,7 +219,8 @@ impl<'a> Blob<'a> {
 
 /// Removes the repositories of syncs that began before `time`, which were killed or are to be interrupted.
 pub fn remove_scratch(home: &Home, time: i64) -> Result<()> {
-    let (host, folder) = (&*home.host, home.file(SCRATCH));
+    let host = &*home.host;
+    let folder = home.file(SCRATCH);
     let entries = host.list(&folder)?;
     let mut old = entries.iter().filter(|entry| entry.is_folder && entry.modified < time);
     old.try_for_each(|entry| remove_folder(host, &join(&folder, &entry.name)))

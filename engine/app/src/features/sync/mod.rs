@@ -107,7 +107,9 @@ fn pairs(app: &App, theirs: &Logs, outcome: &mut Outcome) -> Result<Vec<Pair>> {
             continue;
         }
         let is_left_out = is_left_out(&app.home, &group)?;
-        outcome.left_out.extend(is_left_out.then(|| group.known.name().to_owned()));
+        if is_left_out {
+            outcome.left_out.insert(group.known.name().to_owned());
+        }
         let here = if is_left_out { owners(&group.here) } else { vec![union::unite(app, &group)?] };
         pairs.push(Pair { here, there: owners(&group.there), is_left_out });
     }
@@ -137,7 +139,10 @@ impl Pair {
     }
 
     fn receive(&self, app: &App, theirs: &[Record], outcome: &mut Outcome) -> Result<()> {
-        for owner in self.here.iter().filter(|_| !theirs.is_empty()) {
+        if theirs.is_empty() {
+            return Ok(());
+        }
+        for owner in &self.here {
             if self.is_left_out {
                 union::obey_purges(app, owner, &owner.shelf(&app.home).all_records()?, theirs, &mut outcome.received)?;
                 continue;
@@ -190,7 +195,9 @@ fn exchange(app: &App, remote: &Remote, outcome: &mut Outcome) -> Result<Push> {
         pair.receive(app, &theirs, outcome)?;
         received.push((pair, theirs));
     }
-    let (mut sent, mut has_purged, mut markers) = (BTreeSet::new(), false, Vec::new());
+    let mut sent = BTreeSet::new();
+    let mut has_purged = false;
+    let mut markers = Vec::new();
     for (pair, theirs) in &received {
         let own = pair.own_records(&app.home)?;
         markers.push(union::purged(&own));

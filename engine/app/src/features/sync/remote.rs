@@ -58,9 +58,12 @@ impl Remote {
     /// The address without its credentials and query, and those two.
     fn split(&self) -> (String, [&str; 2]) {
         let (scheme, rest) = self.0.split_at(self.0.find("://").map_or(0, |at| at + "://".len()));
-        let has_credentials = |(start, _): &(&str, &str)| !scheme.is_empty() || start.contains(':');
-        let parts = rest.rsplit_once('@').filter(|_| !paths::is_absolute(rest)).filter(has_credentials);
-        let (credentials, rest) = parts.unwrap_or(("", rest));
+        let (credentials, rest) = match rest.rsplit_once('@') {
+            Some((start, place)) if !paths::is_absolute(rest) && (!scheme.is_empty() || start.contains(':')) => {
+                (start, place)
+            }
+            _ => ("", rest),
+        };
         let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
         (format!("{scheme}{place}"), [credentials, query])
     }

@@ -21,7 +21,10 @@ const FILE_BYTES: usize = 8 * 1024 * 1024;
 fn owner_of(path: &str) -> Option<Owner> {
     let (owner, name) = path.split_once("/log/")?;
     let is_log = name.ends_with(".jsonl") && !name.contains(|c: char| c == '/' || c.is_control());
-    owner.parse().ok().filter(|_| is_log)
+    if !is_log {
+        return None;
+    }
+    owner.parse().ok()
 }
 
 pub fn is_ours(path: &str) -> bool {
@@ -107,7 +110,8 @@ pub fn read(files: &Files) -> Result<(Logs, Vec<Stray>)> {
         let records = logs.entry(owner).or_default();
         for line in lines_of(path, bytes) {
             match parse(&line) {
-                Ok(record) => records.extend((record.kind != Type::Pack).then_some(record)),
+                Ok(record) if record.kind == Type::Pack => {}
+                Ok(record) => records.push(record),
                 Err(cause) => strays.push(Stray { path: path.clone(), line, cause }),
             }
         }

@@ -40,8 +40,11 @@ impl std::str::FromStr for Owner {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let project = || Some(Self::Project(text.strip_prefix("projects/")?.to_owned().try_into().ok()?));
-        (text == "user").then_some(Self::User).or_else(project).context("the log is neither user nor projects/KEY")
+        if text == "user" {
+            return Ok(Self::User);
+        }
+        let key = text.strip_prefix("projects/").and_then(|key| key.to_owned().try_into().ok());
+        key.map(Self::Project).context("the log is neither user nor projects/KEY")
     }
 }
 
@@ -75,7 +78,8 @@ pub fn unite(app: &App, group: &Group) -> Result<Owner> {
     let current = group.here.get(&app.project.key);
     let key = current.or(group.here.first()).or(group.there.first()).unwrap_or(&group.known.key);
     group.here.iter().filter(|other| *other != key).try_for_each(|other| project::merge(&app.home, other, key))?;
-    let (members, known) = (&group.here | &group.there, Known::read(&app.home, key)?);
+    let members = &group.here | &group.there;
+    let known = Known::read(&app.home, key)?;
     if members.len() > 1 {
         let aliases = members.into_iter().map(|value| Alias::Key { value }).filter(|alias| !known.has(alias));
         project::write_aliases(&app.home.project_shelf(key, Pace::Patient), aliases)?;
@@ -91,7 +95,8 @@ pub fn distil(records: impl IntoIterator<Item = Record>) -> Vec<Record> {
     let mut kept = Vec::new();
     for mut all in subjects.into_values() {
         line::settle(&mut all);
-        let (is_old, is_tallied) = (fold::spent_among(&all), usage::spent_among(&all));
+        let is_old = fold::spent_among(&all);
+        let is_tallied = usage::spent_among(&all);
         let is_purged =
             |it: &Record| it.kind != Type::Purge && it.memory.as_ref().is_some_and(|id| purged.contains(id));
         kept.extend(all.into_iter().filter(|it| !is_purged(it) && !is_old(it) && !is_tallied(it)));

@@ -61,12 +61,14 @@ impl Store {
         if let Some(open) = open {
             let id = &written.memory.id;
             let is_repeat = !written.is_new && open.ask.caught.as_ref() != Some(id);
-            let repeated = is_repeat.then(|| Happening::Repeated { memory: id.clone() });
+            let mut happenings = vec![open.answered_by(id)];
+            if is_repeat {
+                happenings.push(Happening::Repeated { memory: id.clone() });
+            }
             let session = Session::with_key(self, open.session.clone());
-            session
-                .note([open.answered_by(id)].into_iter().chain(repeated))
-                .and_then(|()| session.mark_seen([id]))
-                .ok();
+            if session.note(happenings).is_ok() {
+                session.mark_seen([id]).ok();
+            }
         }
         Ok(written)
     }

@@ -124,9 +124,11 @@ fn deed_in(reply: &str) -> Option<String> {
         let (verb, object) = deed.split_once(' ')?;
         let is_past = verb.ends_with("ed") || is_listed(IRREGULAR_DEEDS, &verb.to_lowercase());
         let is_telling = sayonce_search::terms(object).len() >= 2 && deed.len() <= TITLE_BYTES;
+        if !is_past || !is_telling {
+            return None;
+        }
         let mut letters = deed.trim_end_matches(['.', '!']).chars();
-        (is_past && is_telling)
-            .then(|| letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect())
+        Some(letters.next()?.to_uppercase().chain(letters).collect())
     })
 }
 
@@ -172,7 +174,7 @@ impl Turn {
             }
         }
         let Action::Shell { command } = &step.action else { return };
-        if let Some(message) = effects.commit_message().filter(|_| passed) {
+        if passed && let Some(message) = effects.commit_message() {
             let subject = headline(message.trim_start().lines().next().unwrap_or_default());
             self.note_deed(format!("Committed \"{subject}\"."));
             self.commit.get_or_insert(subject);
@@ -251,16 +253,29 @@ impl Work {
 
     /// What was done, from the surest source that tells it. A request does only if it names the work by itself.
     fn title(&self) -> Option<String> {
-        let requests = || self.exchanges.iter().map(|(request, _)| request);
-        let plan = || requests().find(|request| prompts::document_title(request).is_some()).map(|it| headline(it));
-        let deed = || self.exchanges.iter().find_map(|(_, reply)| deed_in(reply));
-        let task = || requests().find_map(|it| Utterance::read(it).new_work().filter(|it| it.len() <= TITLE_BYTES));
-        let title = self.whole.commit.clone().or_else(plan).or_else(deed).or_else(|| task().map(headline));
-        title.filter(|title| !title.is_empty()).or_else(|| {
-            let (first, _) = self.whole.files.first_key_value()?;
-            let others = if self.whole.files.len() > 1 { " and other files" } else { "" };
-            Some(format!("Changed {}{others}", first.rsplit('/').next().unwrap_or(first)))
-        })
+        let title = self.told_title().filter(|title| !title.is_empty());
+        title.or_else(|| self.title_from_files())
+    }
+
+    fn told_title(&self) -> Option<String> {
+        if let Some(subject) = &self.whole.commit {
+            return Some(subject.clone());
+        }
+        let mut requests = self.exchanges.iter().map(|(request, _)| request);
+        if let Some(plan) = requests.clone().find(|request| prompts::document_title(request).is_some()) {
+            return Some(headline(plan));
+        }
+        if let Some(deed) = self.exchanges.iter().find_map(|(_, reply)| deed_in(reply)) {
+            return Some(deed);
+        }
+        let task = requests.find_map(|it| Utterance::read(it).new_work().filter(|it| it.len() <= TITLE_BYTES))?;
+        Some(headline(task))
+    }
+
+    fn title_from_files(&self) -> Option<String> {
+        let (first, _) = self.whole.files.first_key_value()?;
+        let others = if self.whole.files.len() > 1 { " and other files" } else { "" };
+        Some(format!("Changed {}{others}", first.rsplit('/').next().unwrap_or(first)))
     }
 
     pub fn content(&self, known: &[String]) -> Content {
@@ -269,7 +284,9 @@ impl Work {
         let mut parts = Vec::new();
         for (_, reply) in &self.exchanges {
             let excerpt = excerpt(reply, known, EXCERPT_BYTES / self.exchanges.len().min(2));
-            parts.extend(Some(excerpt).filter(|excerpt| !excerpt.is_empty() && !parts.contains(excerpt)));
+            if !excerpt.is_empty() && !parts.contains(&excerpt) {
+                parts.push(excerpt);
+            }
         }
         let mut deeds = deeds.iter().cloned();
         if parts.is_empty() && files.is_empty() {

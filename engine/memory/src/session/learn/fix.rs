@@ -121,8 +121,8 @@ impl Attempt {
 
 /// Whether `passing` is `failing` with something put before it, or a flag or variable added. A narrower run is no cure.
 fn is_amended(failing: &str, passing: &str) -> bool {
-    let (before, after): (Vec<_>, Vec<_>) =
-        (failing.split_whitespace().collect(), passing.split_whitespace().collect());
+    let before: Vec<_> = failing.split_whitespace().collect();
+    let after: Vec<_> = passing.split_whitespace().collect();
     let mut added = after.iter().filter(|word| !before.contains(word));
     let is_option = |word: &&str| word.starts_with("--") || word.contains('=');
     after.len() > before.len()
@@ -151,9 +151,11 @@ impl Failing {
 
     /// Whether `passing` is the same command, with another program in place of one that was not found.
     fn is_respelled_as(&self, passing: &str, reach: &Reach, activity: Activity) -> bool {
+        if !mentions(&self.failure.line, NO_PROGRAM) {
+            return false;
+        }
         let is_named = |word: &&str| self.failure.line.split([' ', ':', '\'']).any(|it| it == *word);
-        let missing =
-            self.command.split_whitespace().find(is_named).filter(|_| mentions(&self.failure.line, NO_PROGRAM));
+        let missing = self.command.split_whitespace().find(is_named);
         missing.is_some_and(|missing| {
             let (before, after) = self.command.split_once(missing).unwrap_or_default();
             let stand_in = passing.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
@@ -186,35 +188,54 @@ impl Failing {
     }
 }
 
+fn note_failure(failing: &mut Vec<Failing>, command: &str, reach: Reach, failure: &Failure) {
+    if failure.line.is_empty() {
+        return;
+    }
+    // The same error again: whatever was tried did not cure it.
+    failing.retain(|it| it.reach.goal != reach.goal || it.failure.signature != failure.signature);
+    for earlier in failing.iter_mut() {
+        if reach.covers(&earlier.reach, &earlier.failure.line) {
+            earlier.is_overtaken = true;
+        }
+    }
+    if failure.signature.is_empty() {
+        return;
+    }
+    failing.push(Failing {
+        reach,
+        command: command.to_owned(),
+        failure: failure.clone(),
+        attempts: Vec::new(),
+        is_overtaken: false,
+    });
+    failing.drain(..failing.len().saturating_sub(MAX_FAILING));
+}
+
 /// Takes one step into account, and returns the cures that it proves.
 pub fn follow(failing: &mut Vec<Failing>, step: &Step, effects: &Effects, time: Time) -> Vec<Cure> {
     let command = if let Action::Shell { command } = &step.action { Some(command) } else { None };
     let run = command.and_then(|command| Some((command, Reach::of(effects)?)));
     if let Some(failure) = &step.failure {
-        if let Some((command, reach)) = run.filter(|_| !failure.line.is_empty()) {
-            // The same error again: whatever was tried did not cure it.
-            failing.retain(|it| it.reach.goal != reach.goal || it.failure.signature != failure.signature);
-            failing
-                .iter_mut()
-                .filter(|it| reach.covers(&it.reach, &it.failure.line))
-                .for_each(|it| it.is_overtaken = true);
-            if !failure.signature.is_empty() {
-                let (command, failure) = (command.clone(), failure.clone());
-                failing.push(Failing { reach, command, failure, attempts: Vec::new(), is_overtaken: false });
-                failing.drain(..failing.len().saturating_sub(MAX_FAILING));
-            }
+        if let Some((command, reach)) = run {
+            note_failure(failing, command, reach, failure);
         }
         return Vec::new();
     }
-    let (mut cures, activity) = (Vec::new(), effects.activity());
-    if let Some((command, reach)) = run.as_ref().filter(|_| !step.is_untold) {
+    let mut cures = Vec::new();
+    let activity = effects.activity();
+    if !step.is_untold
+        && let Some((command, reach)) = &run
+    {
         let is_respelled = |it: &Failing| it.is_respelled_as(command, reach, activity);
         for mut of in failing.extract_if(.., |it| reach.covers(&it.reach, &it.failure.line) || is_respelled(it)) {
             if (is_amended(&of.command, command) || is_respelled(&of)) && !of.is_overtaken {
                 let description = format!("running it as {}", quote_command(command));
                 of.attempts.push(Attempt { description, ..Attempt::default() });
             }
-            cures.extend((!of.attempts.is_empty()).then_some(Cure { of, time }));
+            if !of.attempts.is_empty() {
+                cures.push(Cure { of, time });
+            }
         }
     }
     let is_change = !matches!(activity, Activity::Test | Activity::Commit | Activity::Looking);

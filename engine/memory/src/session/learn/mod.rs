@@ -1,4 +1,4 @@
-//! Learns from what happens in a session, with no model: corrections, episodes, fixes and notes on files.
+//! Learns from what happens in a session, with no LLM: corrections, episodes, fixes and notes on files.
 //!
 //! Invariant: what is learned has an id derived from its source, so a live session and a replay of its transcript
 //! meet in the same memories, and neither revives what the user dropped.
@@ -32,7 +32,7 @@ use crate::record::content::{Content, Kind, Origin};
 use crate::record::error::{Error, Result};
 use crate::record::id::Id;
 use crate::record::memory::Memory;
-use crate::record::time::Time;
+use crate::record::time::{DAY, Time};
 use crate::shelf::keys::Key;
 use crate::store::Store;
 use crate::store::workspace::FileState;
@@ -120,17 +120,16 @@ fn is_folder(store: &Store, path: &str) -> bool {
 impl Learner {
     /// `session` is the key of a `Session`.
     pub fn new(session: Id) -> Self {
-        let (turn, harvest) = Default::default();
         Self {
             session,
             task: None,
             setting: Setting::Opening,
-            turn,
+            turn: Turn::default(),
             work: None,
             sequel: None,
             pieces_of_work: 0,
             failing: Vec::new(),
-            harvest,
+            harvest: Harvest::default(),
         }
     }
 
@@ -167,7 +166,11 @@ impl Learner {
         if stands_alone || (said.is_none() && !prompts::is_chatter(text)) {
             self.task = Some(new_work.unwrap_or_else(|| text.to_owned()));
         }
-        let request = self.task.clone().or_else(|| said.as_ref().map(|_| text.to_owned())).unwrap_or_default();
+        let request = match &self.task {
+            Some(task) => task.clone(),
+            None if said.is_some() => text.to_owned(),
+            None => String::new(),
+        };
         self.turn = Turn::new(request, stands_alone, at);
         self.harvest.said.extend(said);
     }
@@ -183,16 +186,19 @@ impl Learner {
         if !continued {
             self.pieces_of_work += 1;
             let id = Id::derived(&["episode", self.session.as_str(), &self.pieces_of_work.to_string()]);
-            (self.work, self.sequel) = (Some(Work::new(id, turn.time)), None);
+            self.work = Some(Work::new(id, turn.time));
+            self.sequel = None;
         }
         self.harvest.changes.extend(turn.changes().map(|(file, change)| (file, (change, turn.time))));
         if let Some(work) = &mut self.work {
-            std::iter::once(&mut *work).chain(&mut self.sequel).for_each(|it| it.add(turn.clone()));
+            work.add(turn.clone());
+            if let Some(sequel) = &mut self.sequel {
+                sequel.add(turn.clone());
+            }
             let mut turns = self.harvest.works.remove(&work.id).map_or_else(Vec::new, |grown| grown.turns);
             turns.push(turn);
-            self.harvest
-                .works
-                .insert(work.id.clone(), Grown { work: work.clone(), sequel: self.sequel.clone(), turns });
+            let grown = Grown { work: work.clone(), sequel: self.sequel.clone(), turns };
+            self.harvest.works.insert(work.id.clone(), grown);
         }
     }
 
@@ -209,31 +215,50 @@ impl Learner {
     /// Stores the episodes, fixes and notes learned since the last call. `shown` is what the agent was told, which it may echo.
     pub fn save(&mut self, store: &Store, capture: Capture, shown: &[Memory]) -> Result<Vec<Learned>> {
         let Harvest { works, cures, changes, .. } = std::mem::take(&mut self.harvest);
-        let mut learned = Vec::new();
         let mut notes: BTreeMap<Id, Content> = BTreeMap::new();
-        if let Some(began) = works.values().map(|grown| grown.work.began).min() {
-            let recorded = store.newest(&Key::Origin(Origin::Agent), 10)?;
-            let recorded = recorded.iter().filter(|memory| memory.time.0 >= began.0 - crate::record::time::DAY);
-            let known: Vec<_> = recorded.chain(shown).map(|memory| memory.searchable()).collect();
-            for (id, grown) in works.into_iter().filter(|_| capture.episodes) {
-                let latest = grown.latest(store)?;
-                notes.extend(latest.has_story().then(|| (latest.id.clone(), latest.content(&known))));
-                if latest.id != id && self.work.as_ref().is_some_and(|work| work.id == id) {
-                    self.sequel = Some(latest);
+        if capture.episodes {
+            notes.extend(self.episodes(store, works, shown)?);
+        }
+        if capture.files {
+            for (file, (change, time)) in changes {
+                if !is_folder(store, &file) {
+                    notes.insert(Id::derived(&["file", &file]), change.content(file, time));
                 }
             }
-            for (file, (change, time)) in
-                changes.into_iter().filter(|(file, _)| capture.files && !is_folder(store, file))
-            {
-                notes.insert(Id::derived(&["file", &file]), change.content(file, time));
+        }
+        if capture.fixes {
+            notes.extend(cures.into_iter().map(Cure::into_memory));
+        }
+        self.write(store, notes)
+    }
+
+    /// The episodes of `works`, by id. Where the user has taken over the present one, the learner goes on with its sequel.
+    fn episodes(&mut self, store: &Store, works: BTreeMap<Id, Grown>, shown: &[Memory]) -> Result<Vec<(Id, Content)>> {
+        let Some(began) = works.values().map(|grown| grown.work.began).min() else { return Ok(Vec::new()) };
+        let mut recorded = store.newest(&Key::Origin(Origin::Agent), 10)?;
+        recorded.retain(|memory| memory.time.0 >= began.0 - DAY);
+        let known: Vec<_> = recorded.iter().chain(shown).map(|memory| memory.searchable()).collect();
+        let mut episodes = Vec::new();
+        for (id, grown) in works {
+            let latest = grown.latest(store)?;
+            if latest.has_story() {
+                episodes.push((latest.id.clone(), latest.content(&known)));
+            }
+            let is_present = self.work.as_ref().is_some_and(|work| work.id == id);
+            if is_present && latest.id != id {
+                self.sequel = Some(latest);
             }
         }
-        notes.extend(cures.into_iter().filter(|_| capture.fixes).map(Cure::into_memory));
+        Ok(episodes)
+    }
+
+    fn write(&self, store: &Store, notes: BTreeMap<Id, Content>) -> Result<Vec<Learned>> {
+        let mut learned = Vec::new();
         let mut records = Vec::new();
         for (id, mut content) in notes {
             let kind = content.kind;
             // A fix helps even in the session that learned it.
-            content.source_id = (kind != Kind::Fix).then(|| self.session.to_string());
+            content.source_id = if kind == Kind::Fix { None } else { Some(self.session.to_string()) };
             match store.learned_revision(&id, content) {
                 Ok(Some((id, record))) => {
                     learned.push(Learned { id, kind, is_new: record.parents.is_empty() });

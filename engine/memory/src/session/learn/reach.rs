@@ -19,7 +19,8 @@ pub struct Reach {
 
 impl Reach {
     pub fn of(effects: &Effects) -> Option<Self> {
-        let (goal, call) = (effects.goal()?, &effects.main_run()?.call);
+        let goal = effects.goal()?;
+        let call = &effects.main_run()?.call;
         let is_check = matches!(effects.activity(), Activity::Test | Activity::Build);
         let is_target = |word: &&String| {
             *word != "run" && !listed(&goal, word) && !listed(EVERYTHING, word) && word.parse::<u32>().is_err()

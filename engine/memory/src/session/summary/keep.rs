@@ -45,10 +45,10 @@ impl Story {
         }
         if let Some(id) = &self.episode {
             let plain = store.get(id.as_str())?.content;
-            let title = Some(title).filter(|title| !title.is_empty()).or(plain.title.clone());
-            kept.episode = store
-                .write_summary(id, Content { title, text, facts, origin: Origin::Agent, ..plain })?
-                .then(|| id.clone());
+            let title = if title.is_empty() { plain.title.clone() } else { Some(title) };
+            if store.write_summary(id, Content { title, text, facts, origin: Origin::Agent, ..plain })? {
+                kept.episode = Some(id.clone());
+            }
         }
         let note = |kind, text: String| Content {
             source_id: Some(self.session.to_string()),
@@ -73,9 +73,9 @@ impl Story {
         let written = self.written_files();
         for [file, text] in files.into_iter().filter(|[file, text]| written.contains(file) && !text.is_empty()) {
             let id = Id::derived(&["summary", "file", &file]);
-            kept.notes.extend(
-                store.write_summary(&id, Content { files: vec![file], ..note(Kind::File, text) })?.then_some(id),
-            );
+            if store.write_summary(&id, Content { files: vec![file], ..note(Kind::File, text) })? {
+                kept.notes.push(id);
+            }
         }
         Ok(kept)
     }

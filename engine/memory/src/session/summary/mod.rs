@@ -1,6 +1,6 @@
-//! Has a language model rewrite an episode: what it is told, and what is kept of its reply. The caller makes the call.
+//! Has an LLM rewrite an episode: what it is told, and what is kept of its reply. The caller makes the call.
 //!
-//! Invariant: what a model writes is the agent's. It stops no tool call, changes nothing that somebody else wrote or
+//! Invariant: what an LLM writes is the agent's. It stops no tool call, changes nothing that somebody else wrote or
 //! vouched for, and revives nothing.
 
 mod keep;

@@ -1,4 +1,4 @@
-//! What a model is asked for, and how its reply is read.
+//! What an LLM is asked for, and how its reply is read.
 
 use sayonce_text::words::one_line;
 use serde_json::{Map, Value, json};
@@ -44,6 +44,17 @@ fn text_of(value: &Value, max_bytes: usize) -> String {
     one_line(&scrub(value.as_str().unwrap_or_default(), max_bytes))
 }
 
+/// The first JSON object with a summary in `answer`, which is a part of `reply`.
+fn summary_object(reply: &str, answer: &str) -> Option<Value> {
+    if reply.len() > MAX_REPLY_BYTES {
+        return None;
+    }
+    let starts = answer.match_indices('{').take(MAX_STARTS);
+    let mut objects =
+        starts.filter_map(|(at, _)| serde_json::Deserializer::from_str(&answer[at..]).into_iter().next()?.ok());
+    objects.find(|it: &Value| it["summary"].is_string())
+}
+
 impl Summary {
     /// For servers that can hold a model to a form.
     pub fn schema() -> Value {
@@ -74,10 +85,7 @@ impl Summary {
         if is_nothing && answer.matches('{').count() == answer.matches('}').count() {
             return Ok(Self::default());
         }
-        let starts = answer.match_indices('{').take(MAX_STARTS).filter(|_| reply.len() <= MAX_REPLY_BYTES);
-        let mut objects =
-            starts.filter_map(|(at, _)| serde_json::Deserializer::from_str(&answer[at..]).into_iter().next()?.ok());
-        let Some(object) = objects.find(|it: &Value| it["summary"].is_string()) else {
+        let Some(object) = summary_object(reply, answer) else {
             let start = one_line(&scrub(reply, 160));
             return Err(Error::Invalid(format!("the reply is not the JSON that was asked for: {start:?}")));
         };
@@ -87,7 +95,8 @@ impl Summary {
             notes.filter(|[first, _]| !first.is_empty()).take(MAX_NOTES).collect()
         });
         let facts = items("facts").map(|fact| text_of(fact, NOTE_BYTES)).filter(|it| !it.is_empty()).take(MAX_FACTS);
-        let (title, text) = (text_of(&object["title"], TITLE_BYTES), text_of(&object["summary"], SUMMARY_BYTES));
+        let title = text_of(&object["title"], TITLE_BYTES);
+        let text = text_of(&object["summary"], SUMMARY_BYTES);
         Ok(Self { title, text, facts: facts.collect(), decisions, preferences, files })
     }
 }

@@ -1,4 +1,4 @@
-//! The part of a session that one episode came from, as a model reads it.
+//! The part of a session that one episode came from, as an LLM reads it.
 
 use std::collections::BTreeSet;
 
@@ -39,7 +39,9 @@ fn step_line(step: &Step) -> Value {
 impl Story {
     /// Divides a session as the learner does. Talk goes with the work that follows it, or else with the last.
     pub fn split(session: &Id, events: Vec<Event>) -> Vec<Self> {
-        let (mut learner, mut stories, mut loose) = (Learner::new(session.clone()), Vec::<Self>::new(), Vec::new());
+        let mut learner = Learner::new(session.clone());
+        let mut stories = Vec::<Self>::new();
+        let mut loose = Vec::new();
         let mut attach = |episode: Option<Id>, loose: &mut Vec<Event>| match stories.last_mut() {
             Some(last) if episode.is_none() || last.episode == episode => last.events.append(loose),
             _ => stories.push(Self { session: session.clone(), episode, events: std::mem::take(loose) }),

@@ -126,7 +126,8 @@ impl VectorFile {
 
     /// Visits each vector as it is stored. `None` if it meets damage, which is never visited.
     pub fn for_each(&self, mut visit: impl FnMut(Label, &[u8])) -> Option<()> {
-        let (width, mut offset) = (SCALE + self.dimensions, (COUNTS + 8 * self.labels.len() + CHECKSUM) as u64);
+        let width = SCALE + self.dimensions;
+        let mut offset = (COUNTS + 8 * self.labels.len() + CHECKSUM) as u64;
         for labels in self.labels.chunks(BLOCK) {
             let bytes = self.file.read(offset, labels.len() * width + CHECKSUM).ok()?;
             let vectors = checked(&bytes, offset)?.chunks_exact(width);

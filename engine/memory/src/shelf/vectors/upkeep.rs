@@ -34,7 +34,9 @@ fn live(snapshot: &Snapshot) -> Result<Vec<(Label, usize, u32)>> {
     let mut live = Vec::new();
     for (at, (segment, hidden)) in snapshot.segments()?.into_iter().enumerate() {
         Label::for_each_in(segment, |doc, label| {
-            live.extend(hidden.binary_search(&doc).is_err().then_some((label, at, doc)));
+            if hidden.binary_search(&doc).is_err() {
+                live.push((label, at, doc));
+            }
         })?;
     }
     Ok(live)
@@ -43,7 +45,8 @@ fn live(snapshot: &Snapshot) -> Result<Vec<(Label, usize, u32)>> {
 /// The files of one model that should become one.
 fn to_merge<'a>(mut files: Vec<&'a VectorFile>, live: &Labels) -> Vec<&'a VectorFile> {
     files.sort_by_key(|file| file.labels.len());
-    let (is_crowded, mut smaller) = (files.len() >= MAX_FILES, 0);
+    let is_crowded = files.len() >= MAX_FILES;
+    let mut smaller = 0;
     let is_small = |(at, file): &(usize, &&VectorFile)| {
         let is_small = is_crowded && (*at < 2 || file.labels.len() <= smaller * MERGE_RATIO);
         smaller += file.labels.len();
@@ -60,7 +63,8 @@ impl Shelf {
     }
 
     pub fn coverage(&self, model: &Id) -> Result<Coverage> {
-        let (known, live) = (self.labels_of(model)?, self.read(live)?);
+        let known = self.labels_of(model)?;
+        let live = self.read(live)?;
         let with_vector = live.iter().filter(|(label, ..)| known.contains(label)).count();
         Ok(Coverage { with_vector, without: live.len() - with_vector })
     }
@@ -128,7 +132,11 @@ impl Shelf {
         let mut kept = BTreeMap::new();
         for file in files {
             // What lies past any damage is computed again.
-            file.for_each(|label, vector| kept.extend(live.contains(&label).then(|| (label, vector.to_vec()))));
+            file.for_each(|label, vector| {
+                if live.contains(&label) {
+                    kept.insert(label, vector.to_vec());
+                }
+            });
         }
         VectorFile::publish(self.storage(), &self.index_folder(), model, &Vec::from_iter(kept))?;
         files.iter().try_for_each(|file| Ok(self.storage().remove(&file.path)?))

@@ -18,7 +18,9 @@ const POINTER_FILES: usize = 2;
 const POINTER_FACTS: usize = 2;
 
 fn head(zone: &Zone, memory: &Memory, mut notes: Vec<String>) -> String {
-    notes.extend(memory.done.then(|| "done".to_owned()));
+    if memory.done {
+        notes.push("done".to_owned());
+    }
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", inert(&notes.join("; "))) };
     format!("- [{}] {} {}{notes}: ", memory.id, memory.time.date(zone), memory.kind)
 }

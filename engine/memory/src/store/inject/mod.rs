@@ -121,6 +121,16 @@ struct Offer {
     found: Option<Found>,
 }
 
+/// An offer that nothing speaks against, waiting for its share of the block.
+struct Chosen {
+    /// Its place among those considered.
+    at: usize,
+    heading: &'static str,
+    caveats: Caveats,
+    /// What its line would take uncut.
+    full_bytes: usize,
+}
+
 struct Composer<'a> {
     store: &'a Store,
     audience: &'a Audience<'a>,
@@ -167,20 +177,34 @@ impl<'a> Composer<'a> {
 
     fn objection(&self, memory: &Memory, caveats: &Caveats) -> Result<Option<Omission>> {
         let is_own = self.audience.session.is_some_and(|session| memory.source_id.as_deref() == Some(session.as_str()));
-        Ok(match &caveats.outdated_by {
-            _ if is_own || self.audience.seen.contains(&memory.id) => Some(Omission::AlreadyShown),
-            _ if memory.loaded_by.iter().flat_map(|it| it.split(' ')).any(|it| it == self.audience.client) => {
-                Some(Omission::LoadedByClient)
-            }
-            _ if memory.done => Some(Omission::Done),
-            _ if memory.is_expired(self.store.now()) => Some(Omission::Expired),
-            _ if memory.kind != Kind::Episode && memory.tier() != Tier::Advice => Some(Omission::Unvouched),
-            // A rule is never dropped on a guess; its line says that it may be outdated.
-            Some(newer) if !memory.kind.is_standing() => Some(Omission::Outdated(newer.clone())),
-            _ if self.is_dead(memory)? => Some(Omission::Dead),
-            _ if self.said.contains(&memory.sentence()) => Some(Omission::Twin),
-            _ => None,
-        })
+        if is_own || self.audience.seen.contains(&memory.id) {
+            return Ok(Some(Omission::AlreadyShown));
+        }
+        if memory.loaded_by.iter().flat_map(|it| it.split(' ')).any(|it| it == self.audience.client) {
+            return Ok(Some(Omission::LoadedByClient));
+        }
+        if memory.done {
+            return Ok(Some(Omission::Done));
+        }
+        if memory.is_expired(self.store.now()) {
+            return Ok(Some(Omission::Expired));
+        }
+        if memory.kind != Kind::Episode && memory.tier() != Tier::Advice {
+            return Ok(Some(Omission::Unvouched));
+        }
+        // A rule is never dropped on a guess; its line says that it may be outdated.
+        if let Some(newer) = &caveats.outdated_by
+            && !memory.kind.is_standing()
+        {
+            return Ok(Some(Omission::Outdated(newer.clone())));
+        }
+        if self.is_dead(memory)? {
+            return Ok(Some(Omission::Dead));
+        }
+        if self.said.contains(&memory.sentence()) {
+            return Ok(Some(Omission::Twin));
+        }
+        Ok(None)
     }
 
     fn place(&mut self, heading: &'static str, line: Option<String>) -> Result<usize, Omission> {
@@ -191,41 +215,59 @@ impl<'a> Composer<'a> {
 
     /// Shares the block among the first few of `offers` that nothing speaks against.
     fn share(mut self, offers: Vec<Offer>) -> Result<Injection> {
-        let mut chosen: Vec<(usize, &str, Caveats, usize)> = Vec::new();
-        for Offer { heading, memory, found } in offers {
-            let heading =
-                if memory.voice() == Voice::Relayed && memory.signature.is_none() { RELAYED } else { heading };
-            let omission = if found.as_ref().is_some_and(|found| found.evidence < found.needed) {
-                Omission::TooWeak
-            } else if chosen.len() == self.audience.budget.prompt_memories {
-                Omission::NoRoom
-            } else if found.is_none() && chosen.iter().any(|(at, ..)| speaks_for(&self.considered[*at].memory, &memory))
-            {
-                Omission::Twin
-            } else {
-                let caveats = match &found {
-                    Some(found) => found.caveats.clone(),
-                    None => self.store.caveats(&memory)?,
-                };
-                self.objection(&memory, &caveats)?.unwrap_or_else(|| {
-                    let length = line_for(&self.store.zone, &memory, &caveats, None, usize::MAX)
-                        .map_or(0, |line| line.len() + 1);
-                    self.said.insert(memory.sentence());
-                    chosen.push((self.considered.len(), heading, caveats, length));
+        let mut chosen = Vec::new();
+        for offer in offers {
+            let omission = match self.choose(&offer, &chosen)? {
+                Ok(choice) => {
+                    self.said.insert(offer.memory.sentence());
+                    chosen.push(choice);
+                    // Until it is placed.
                     Omission::NoRoom
-                })
+                }
+                Err(omission) => omission,
             };
-            self.considered.push(Considered { memory, found, outcome: Err(omission) });
+            self.considered.push(Considered { memory: offer.memory, found: offer.found, outcome: Err(omission) });
         }
-        for (turn, (at, heading, caveats, _)) in chosen.iter().enumerate() {
-            let room = self.block.room(heading);
-            let fair_share = room / (chosen.len() - turn);
-            let kept_for_others: usize = chosen[turn + 1..].iter().map(|(.., length)| fair_share.min(*length)).sum();
-            let Considered { memory, found, .. } = &self.considered[*at];
-            let line = line_for(&self.store.zone, memory, caveats, found.as_ref(), room - kept_for_others);
-            self.considered[*at].outcome = self.place(heading, line);
-        }
+        self.place_fairly(&chosen);
         Ok(self.finish())
+    }
+
+    /// Whether `offer`, the next to be considered, joins those `chosen` so far.
+    fn choose(&self, offer: &Offer, chosen: &[Chosen]) -> Result<Result<Chosen, Omission>> {
+        let Offer { heading, memory, found } = offer;
+        if found.as_ref().is_some_and(|found| found.evidence < found.needed) {
+            return Ok(Err(Omission::TooWeak));
+        }
+        if chosen.len() == self.audience.budget.prompt_memories {
+            return Ok(Err(Omission::NoRoom));
+        }
+        if found.is_none() && chosen.iter().any(|it| speaks_for(&self.considered[it.at].memory, memory)) {
+            return Ok(Err(Omission::Twin));
+        }
+        let caveats = match found {
+            Some(found) => found.caveats.clone(),
+            None => self.store.caveats(memory)?,
+        };
+        if let Some(objection) = self.objection(memory, &caveats)? {
+            return Ok(Err(objection));
+        }
+        let is_relayed = memory.voice() == Voice::Relayed && memory.signature.is_none();
+        let heading = if is_relayed { RELAYED } else { heading };
+        let full_line = line_for(&self.store.zone, memory, &caveats, None, usize::MAX);
+        let full_bytes = full_line.map_or(0, |line| line.len() + 1);
+        Ok(Ok(Chosen { at: self.considered.len(), heading, caveats, full_bytes }))
+    }
+
+    /// Each line may take all the room that the later ones do not need of their equal shares.
+    fn place_fairly(&mut self, chosen: &[Chosen]) {
+        for (turn, choice) in chosen.iter().enumerate() {
+            let room = self.block.room(choice.heading);
+            let fair_share = room / (chosen.len() - turn);
+            let kept_for_others: usize = chosen[turn + 1..].iter().map(|later| fair_share.min(later.full_bytes)).sum();
+            let Considered { memory, found, .. } = &self.considered[choice.at];
+            let line = line_for(&self.store.zone, memory, &choice.caveats, found.as_ref(), room - kept_for_others);
+            self.considered[choice.at].outcome = self.place(choice.heading, line);
+        }
     }
 
     fn finish(self) -> Injection {

@@ -37,7 +37,9 @@ impl Store {
             let erased = plan.erased().filter(|memory| memory.scope == shelf.scope);
             let markers: Vec<_> = erased.map(|memory| self.marker(&memory.id)).collect();
             shelf.write(&markers)?;
-            marked.extend((!markers.is_empty()).then_some(shelf));
+            if !markers.is_empty() {
+                marked.push(shelf);
+            }
         }
         marked.into_iter().try_for_each(Shelf::erase_purged).map_err(unfinished)?;
         plan.scratch.blank(self.storage())

@@ -50,13 +50,17 @@ impl Store {
     /// The model is not run unless there are vectors to compare with.
     pub(crate) fn similarities(&self, search: &Search) -> Similarities {
         let mut found = Similarities::default();
-        let Some(embedder) = self.embedder.as_deref().filter(|_| search.by_meaning) else { return found };
+        if !search.by_meaning {
+            return found;
+        }
+        let Some(embedder) = self.embedder.as_deref() else { return found };
         let open = |shelf: &Shelf| shelf.vector_files(Some(embedder.id())).unwrap_or_default();
         let files = self.shelves().map(open);
         let count: usize = files.iter().flatten().map(|file| file.labels.len()).sum();
-        let Some(query) = (count > 0).then(|| embedder.embed_query(search.text, search.purpose)).flatten() else {
+        if count == 0 {
             return found;
-        };
+        }
+        let Some(query) = embedder.embed_query(search.text, search.purpose) else { return found };
         let probe = Probe::new(&query);
         found.calibration = embedder.calibration();
         found.cosines.reserve(count);

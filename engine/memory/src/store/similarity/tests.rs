@@ -62,7 +62,9 @@ fn found(store: &Store, query: &str) -> BTreeSet<String> {
 #[test]
 fn each_wording_is_computed_once_and_goes_with_its_memory() {
     for seed in 0..4 {
-        let (store, mut dice, mut lacking) = (open(), fastrand::Rng::with_seed(seed), BTreeSet::new());
+        let store = open();
+        let mut dice = fastrand::Rng::with_seed(seed);
+        let mut lacking = BTreeSet::new();
         for step in 0..60 {
             let text = format!("note {step} topic{}", dice.char('a'..='j'));
             let memory = dice.choice(store.all(&Key::Live).unwrap());
