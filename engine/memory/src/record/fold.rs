@@ -27,7 +27,7 @@ pub fn is_purged(records: &[Record]) -> bool {
     records.iter().any(|record| record.kind == Type::Purge)
 }
 
-/// `records` are one memory's, after `record::settle`. `None` if it was purged or has no readable revision.
+/// `records` are one memory's, after `line::settle`. `None` if it was purged or has no readable revision.
 pub fn fold(records: &[Record], scope: Scope) -> Option<Memory> {
     if is_purged(records) {
         return None;

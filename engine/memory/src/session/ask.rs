@@ -52,6 +52,13 @@ pub(crate) struct OpenAsk {
     is_current: bool,
 }
 
+/// An ask that an answer could belong to.
+struct Fit {
+    open: OpenAsk,
+    closeness: f32,
+    age: i64,
+}
+
 fn marks(store: &Store) -> Marks<'_> {
     Marks::new(store, "asks")
 }
@@ -122,8 +129,9 @@ impl Session<'_> {
                     open.push(OpenAsk { ask, session: self.key.clone(), answers: Vec::new(), is_current: true });
                 }
                 Happening::Answered { memory, words } => {
-                    let answered = open.iter_mut().rfind(|it| Id::derived(&[&it.ask.words]) == words);
-                    answered.into_iter().for_each(|it| it.answers.push(memory.clone()));
+                    if let Some(answered) = open.iter_mut().rfind(|it| Id::derived(&[&it.ask.words]) == words) {
+                        answered.answers.push(memory);
+                    }
                 }
                 Happening::Prompt { .. } | Happening::Reply { .. } => {
                     open.iter_mut().for_each(|it| it.is_current = false)
@@ -142,19 +150,26 @@ impl OpenAsk {
         for mark in marks(store).all()?.into_iter().filter(|mark| mark.age <= OPEN_FOR) {
             let Ok(key) = mark.name.parse() else { continue };
             for open in Session::with_key(store, key).open_asks()? {
-                let (share, shared) = overlap(answer, &open.ask.words);
-                let is_fresh = open.is_current && open.answers.is_empty();
-                let fits =
-                    if is_fresh { shared > 0 || only_points(&open.ask.words) } else { shared >= 2 && share >= 0.3 };
-                if fits {
-                    // The ask that is being waited on wins a near tie.
-                    let closeness = shared as f32 + share + if is_fresh { 1.5 } else { 0.0 };
-                    fitting.push((closeness, mark.age, open));
+                if let Some(closeness) = open.closeness_to(answer) {
+                    fitting.push(Fit { open, closeness, age: mark.age });
                 }
             }
         }
-        let best = fitting.into_iter().max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
-        Ok(best.map(|(.., open)| open))
+        let best = fitting.into_iter().max_by(|a, b| a.closeness.total_cmp(&b.closeness).then(b.age.cmp(&a.age)));
+        Ok(best.map(|fit| fit.open))
+    }
+
+    /// `None` if `answer` does not fit it at all.
+    fn closeness_to(&self, answer: &str) -> Option<f32> {
+        let (share, shared) = overlap(answer, &self.ask.words);
+        let is_fresh = self.is_current && self.answers.is_empty();
+        let fits = if is_fresh { shared > 0 || only_points(&self.ask.words) } else { shared >= 2 && share >= 0.3 };
+        if !fits {
+            return None;
+        }
+        // The ask that is being waited on wins a near tie.
+        let head_start = if is_fresh { 1.5 } else { 0.0 };
+        Some(shared as f32 + share + head_start)
     }
 
     /// What the journal must say once `memory` has answered it.

@@ -59,6 +59,15 @@ fn would_lift(command: &str, rule: &Memory) -> bool {
     })
 }
 
+/// What shows that one of `effects` violates the memory's check.
+fn evidence_against(memory: &Memory, effects: &[Effects]) -> Option<String> {
+    let check = memory.effective_check()?;
+    effects.iter().find_map(|effects| match check.judge(effects) {
+        Judgement::Violated(evidence) => Some(evidence),
+        _ => None,
+    })
+}
+
 impl Store {
     /// Whether a rule of the user's says otherwise: a newer one, or any at all if this one is the agent's.
     fn is_overruled(&self, memory: &Memory) -> Result<bool> {
@@ -76,12 +85,7 @@ impl Store {
         let mut violations = Vec::new();
         for key in &keys {
             for memory in self.all(&Key::Check(key))?.into_iter().filter(|it| it.effective_guard() != Guard::Off) {
-                let Some(check) = memory.effective_check() else { continue };
-                let evidence = effects.iter().find_map(|effects| match check.judge(effects) {
-                    Judgement::Violated(evidence) => Some(evidence),
-                    _ => None,
-                });
-                let Some(evidence) = evidence else { continue };
+                let Some(evidence) = evidence_against(&memory, effects) else { continue };
                 if memory.is_expired(self.now()) {
                     continue;
                 }
@@ -141,29 +145,32 @@ impl Session<'_> {
         let quoted = if may_quote { evidence.clone() } else { "a call".to_owned() };
         let stopped = Happening::Stopped { memory: memory.id.clone(), call, evidence: quoted };
         // The rule holds even where its scratch cannot be written.
-        self.note([stopped]).and_then(|()| stops::open(self.store, &memory.id)).ok();
+        if self.note([stopped]).is_ok() {
+            stops::open(self.store, &memory.id).ok();
+        }
+        Ok(Some(self.objection(&memory, &evidence, precedent, can_ask)))
+    }
 
+    fn objection(&self, memory: &Memory, evidence: &str, precedent: Precedent, can_ask: bool) -> Objection {
         let id = &memory.id;
         let date = memory.time.date(&self.store.zone);
         let rule = format!("[{id}] of {date}: {}", shorten(&inert(&memory.sentence()), 1000));
+        if can_ask && precedent != Precedent::None {
+            return Objection::Ask(format!("The agent wants an exception to your sayonce rule {rule}"));
+        }
         let whose = match memory.voice() {
             Voice::User => "The user's rule",
             Voice::Relayed => "The user's rule, in an agent's wording,",
             Voice::Agent => "An agent saved the rule",
             Voice::Elsewhere | Voice::Observed => "The rule",
         };
-        let denial = |advice| {
-            Objection::Deny(format!("sayonce stopped this call ({}). {whose} {rule}\n{advice}", inert(&evidence)))
+        let advice = if memory.effective_guard() == Guard::Block {
+            "This rule always blocks. Find a way that follows it."
+        } else if can_ask {
+            "Follow the rule. If this is a real exception, repeat the call and the user will be asked."
+        } else {
+            "Follow the rule. If this is a real exception, ask the user; the same call can run after they answer."
         };
-        Ok(Some(match precedent {
-            Precedent::None if is_absolute => denial("This rule always blocks. Find a way that follows it."),
-            Precedent::None if can_ask => {
-                denial("Follow the rule. If this is a real exception, repeat the call and the user will be asked.")
-            }
-            _ if can_ask => Objection::Ask(format!("The agent wants an exception to your sayonce rule {rule}")),
-            _ => denial(
-                "Follow the rule. If this is a real exception, ask the user; the same call can run after they answer.",
-            ),
-        }))
+        Objection::Deny(format!("sayonce stopped this call ({}). {whose} {rule}\n{advice}", inert(evidence)))
     }
 }

@@ -86,7 +86,11 @@ impl Shelf {
             }
         }
         self.lease().release();
-        outcome.and_then(|()| if effort == Effort::Full { self.prune_vectors() } else { Ok(()) })
+        outcome?;
+        if effort == Effort::Full {
+            self.prune_vectors()?;
+        }
+        Ok(())
     }
 
     fn round(&self, effort: &mut Effort) -> Result<Round> {
@@ -101,7 +105,8 @@ impl Shelf {
             return Ok(Round::Done);
         }
         if layout.tail_files.is_empty() && keep + 1 >= layout.tiers.len() {
-            return self.sweep(*effort).map(|()| Round::Done);
+            self.sweep(*effort)?;
+            return Ok(Round::Done);
         }
         if !is_bounded {
             self.lease().extend(FULL_LEASE_MS);
@@ -110,34 +115,39 @@ impl Shelf {
             let (kept, merged) = layout.tiers.split_at(keep);
             let merged = merged.iter().map(|tier| &tier.cover.log);
             let absorbed: Vec<_> = merged.chain(layout.tail_files.iter().map(|file| &file.name)).collect();
-            let mut batch = Batch::default();
-            for name in &absorbed {
-                batch.read(self.storage(), &format!("{}/{name}", self.log_folder()), |_| true)?;
-            }
-            if let Some(format) = batch.newer_format {
-                return Err(Error::NewerFormat(format));
-            }
+            let mut batch = self.read_for_packing(&absorbed)?;
             let damaged = std::mem::take(&mut batch.damaged);
             let mut pack = Pack::of(batch, kept, &RollUp::new(self))?;
-            match pack.tainted_level {
-                Some(_) if is_bounded && !is_patient => {
+            if let Some(level) = pack.tainted_level {
+                if is_bounded && !is_patient {
                     self.is_behind.set(true);
                     return Ok(Round::Done);
                 }
-                Some(level) => keep = level,
-                None => {
-                    pack.differs |= !damaged.is_empty();
-                    self.set_aside(&damaged)?;
-                    let held = std::mem::take(&mut pack.held);
-                    let published = self.publish_pack(pack, kept, &absorbed, &layout.tail_files)?;
-                    if self.was_purged_meanwhile(&layout, &published, &held)? {
-                        *effort = Effort::Full;
-                        return Ok(Round::Again);
-                    }
-                    return self.sweep(*effort).map(|()| Round::Done);
-                }
+                keep = level;
+                continue;
             }
+            pack.differs |= !damaged.is_empty();
+            self.set_aside(&damaged)?;
+            let held = std::mem::take(&mut pack.held);
+            let published = self.publish_pack(pack, kept, &absorbed, &layout.tail_files)?;
+            if self.was_purged_meanwhile(&layout, &published, &held)? {
+                *effort = Effort::Full;
+                return Ok(Round::Again);
+            }
+            self.sweep(*effort)?;
+            return Ok(Round::Done);
         }
+    }
+
+    fn read_for_packing(&self, files: &[&String]) -> Result<Batch> {
+        let mut batch = Batch::default();
+        for name in files {
+            batch.read(self.storage(), &format!("{}/{name}", self.log_folder()), |_| true)?;
+        }
+        if let Some(format) = batch.newer_format {
+            return Err(Error::NewerFormat(format));
+        }
+        Ok(batch)
     }
 
     fn set_aside(&self, damaged: &[Vec<u8>]) -> Result<()> {

@@ -93,18 +93,26 @@ pub fn anchor(content: &mut Content, workspace: &dyn Workspace) {
         return;
     }
     if content.files.is_empty() {
-        for name in path_like(&content.text).take(MAX_FINGERPRINTS) {
-            let is_meant = match workspace.file(name) {
-                FileState::Holds(_) => true,
-                // What is imported may speak of any project.
-                FileState::Missing => is_surely_path(name) && content.origin != Origin::Imported,
-                FileState::Unread => false,
-            };
-            if is_meant && !content.files.iter().any(|file| file == name) {
-                content.files.push(name.to_owned());
-            }
+        add_named_files(content, workspace);
+    }
+    take_fingerprints(content, workspace);
+}
+
+fn add_named_files(content: &mut Content, workspace: &dyn Workspace) {
+    for name in path_like(&content.text).take(MAX_FINGERPRINTS) {
+        let is_meant = match workspace.file(name) {
+            FileState::Holds(_) => true,
+            // What is imported may speak of any project.
+            FileState::Missing => is_surely_path(name) && content.origin != Origin::Imported,
+            FileState::Unread => false,
+        };
+        if is_meant && !content.files.iter().any(|file| file == name) {
+            content.files.push(name.to_owned());
         }
     }
+}
+
+fn take_fingerprints(content: &mut Content, workspace: &dyn Workspace) {
     let named = if content.files.is_empty() { Vec::new() } else { source::named_symbols(&content.text) };
     content.fingerprints.clear();
     content.nesting.clear();
@@ -155,8 +163,11 @@ pub fn staleness(content: &Content, workspace: &dyn Workspace) -> Option<Stalene
             }
         }
     }
-    let changed = Staleness::FileChanged(changed?.clone());
-    Some(unseen_symbols.first().map_or(changed, |symbol| Staleness::SymbolGone((*symbol).clone())))
+    let changed = changed?;
+    match unseen_symbols.first() {
+        Some(&symbol) => Some(Staleness::SymbolGone(symbol.clone())),
+        None => Some(Staleness::FileChanged(changed.clone())),
+    }
 }
 
 #[cfg(test)]

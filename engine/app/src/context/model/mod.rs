@@ -104,7 +104,7 @@ impl Embedder for Model {
             Purpose::Inject => (PROMPT_TOKENS, self.hook_wait_ms),
             _ => (u32::MAX, QUERY_WAIT_MS),
         };
-        // Memories passed the gate when they were written. A query is screened whole, since a cut could hide a secret.
+        // Memories were screened when they were written. A query is screened whole, since a cut could hide a secret.
         let text = if self.endpoint.is_some() { redact::screen(text) } else { text.into() };
         if text.trim().is_empty() || self.endpoint.is_some() && wait_ms == 0 {
             return None;

@@ -80,6 +80,11 @@ fn source_of(host: &dyn Host, checkout: &Checkout) -> (Checkout, Option<String>)
 }
 
 impl Place {
+    fn read(home: &Home, path: &str) -> Option<Self> {
+        let bytes = home.host.read(&place_file(home, path)).ok()?;
+        serde_json::from_slice(&bytes).ok()
+    }
+
     fn aliases(&self) -> Vec<Alias> {
         let Marks { path, birth, remote, .. } = self.marks.clone();
         let mut aliases = Vec::new();
@@ -109,34 +114,65 @@ impl Place {
 
     /// The project that this place belongs to, by the strongest evidence, and whether the user split it off.
     fn owner<'a>(&self, host: &dyn Host, projects: &'a [Known]) -> Option<(&'a Known, bool)> {
-        let Marks { path, birth, .. } = &self.marks;
-        let own = self.as_known();
-        let places =
-            projects.iter().flat_map(|known| known.aliases.iter().map(move |(time, alias)| (known, time, alias)));
-        let same_place = places.filter_map(|(known, time, alias)| match alias {
-            Alias::Path { value, birth: born, apart } if born == birth && *birth != 0 => {
-                // Repositories that were unpacked together can share a birth time.
-                let is_other =
-                    || self.root_commit.is_some() && known.has_root_commit() && !own.is_same_repository(known);
-                let has_moved = || host.metadata(value).is_none() && !is_other();
-                (value == path || has_moved()).then_some((time, known, *apart))
-            }
-            Alias::Path { value, apart: true, .. } if value == path && *birth == 0 => Some((time, known, true)),
-            _ => None,
-        });
-        if let Some((_, known, apart)) = same_place.max_by_key(|(time, ..)| *time) {
-            return Some((known, apart));
+        if let Some(owner) = self.owner_by_place(host, projects) {
+            return Some(owner);
         }
-        let by_remote = |known: &&Known| known.has_remote() && own.has_remote() && own.is_same_repository(known);
+        self.owner_by_repository(projects).map(|known| (known, false))
+    }
+
+    /// The project that was last seen in this very folder, wherever that lay then.
+    fn owner_by_place<'a>(&self, host: &dyn Host, projects: &'a [Known]) -> Option<(&'a Known, bool)> {
+        let mut sightings = Vec::new();
+        for known in projects {
+            for (time, alias) in &known.aliases {
+                if let Alias::Path { apart, .. } = alias
+                    && self.is_same_folder(host, known, alias)
+                {
+                    sightings.push((time, known, *apart));
+                }
+            }
+        }
+        let (_, known, apart) = sightings.into_iter().max_by_key(|(time, ..)| *time)?;
+        Some((known, apart))
+    }
+
+    /// `alias` is one of `known`'s.
+    fn is_same_folder(&self, host: &dyn Host, known: &Known, alias: &Alias) -> bool {
+        let Alias::Path { value: path, birth, apart } = alias else { return false };
+        if self.marks.birth == 0 {
+            return *apart && *path == self.marks.path;
+        }
+        if *birth != self.marks.birth {
+            return false;
+        }
+        if *path == self.marks.path {
+            return true;
+        }
+        if host.metadata(path).is_some() {
+            return false;
+        }
+        // It seems to have moved, but repositories that were unpacked together can share a birth time.
+        let is_other =
+            self.root_commit.is_some() && known.has_root_commit() && !self.as_known().is_same_repository(known);
+        !is_other
+    }
+
+    fn owner_by_repository<'a>(&self, projects: &'a [Known]) -> Option<&'a Known> {
+        let own = self.as_known();
+        let mut same = projects.iter().filter(|known| own.is_same_repository(known));
+        if own.has_remote()
+            && let Some(known) = same.clone().find(|known| known.has_remote())
+        {
+            return Some(known);
+        }
+        if let Some(known) = same.next() {
+            return Some(known);
+        }
         // A folder that has since become a repository.
-        let by_path = |known: &&Known| {
-            known.paths().any(|it| it == path)
+        projects.iter().find(|known| {
+            known.paths().any(|it| it == self.marks.path)
                 && known.each().all(|it| matches!(it, Alias::Path { .. } | Alias::Key { .. }))
-        };
-        let known = (projects.iter().find(by_remote))
-            .or_else(|| projects.iter().find(|known| own.is_same_repository(known)))
-            .or_else(|| projects.iter().find(by_path));
-        known.map(|known| (known, false))
+        })
     }
 }
 
@@ -152,8 +188,7 @@ impl Project {
         let path = checkout.location(host);
         let birth = checkout.birth(host);
         let marks = Marks { path, birth, remote, has_history: source.has_whole_history(host) };
-        let cached =
-            host.read(&place_file(home, &marks.path)).ok().and_then(|it| serde_json::from_slice::<Place>(&it).ok());
+        let cached = Place::read(home, &marks.path);
         if let Some(place) = cached.clone().filter(|place| place.marks == marks) {
             return Self::at(checkout, place, true);
         }

@@ -52,7 +52,7 @@ fn mend_numbers(object: &mut Value) {
     }
 }
 
-/// The record that a line holds, once it has passed the gate: the file may have been edited.
+/// The record that a line holds, once it has been screened: the file may have been edited.
 pub fn record(mut value: Value) -> Result<Record> {
     if let Some(Value::String(evidence)) = value.pointer_mut("/body/evidence") {
         *evidence = redact::screen(evidence).into_owned();

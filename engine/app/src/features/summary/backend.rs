@@ -1,4 +1,4 @@
-//! Asks a language model for a summary: through the Anthropic Messages API, an OpenAI-compatible endpoint or a command.
+//! Asks an LLM for a summary: through the Anthropic Messages API, an OpenAI-compatible endpoint or a command.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sayonce_memory::session::event::scrub;

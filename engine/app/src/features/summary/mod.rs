@@ -1,4 +1,4 @@
-//! Summaries by a language model, for those who turn them on.
+//! Summaries by an LLM, for those who turn them on.
 //!
 //! Invariant: every call counts against the daily cap before it is made, and one that fails leaves the plain episode.
 

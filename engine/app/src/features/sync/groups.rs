@@ -15,6 +15,12 @@ pub struct Group {
 }
 
 impl Group {
+    /// Of one project, which is not yet on either side.
+    fn of(mut known: Known) -> Self {
+        known.aliases.push((Default::default(), Alias::Key { value: known.key.clone() }));
+        Self { here: BTreeSet::new(), there: BTreeSet::new(), known }
+    }
+
     /// Every key that it has or had.
     pub fn keys(&self) -> impl Iterator<Item = &Id> {
         self.known.each().filter_map(|alias| match alias {
@@ -52,12 +58,9 @@ fn join(groups: Vec<Group>, are_one: impl Fn(&Group, &Group) -> bool) -> Vec<Gro
 }
 
 pub fn groups(here: Vec<Known>, there: Vec<Known>) -> Vec<Group> {
-    let single = |mut known: Known, is_here: bool| {
-        known.aliases.push((Default::default(), Alias::Key { value: known.key.clone() }));
-        let keys = |holds: bool| holds.then(|| known.key.clone()).into_iter().collect();
-        Group { here: keys(is_here), there: keys(!is_here), known }
-    };
-    let singles = there.into_iter().map(|it| single(it, false)).chain(here.into_iter().map(|it| single(it, true)));
+    let there = there.into_iter().map(|known| Group { there: [known.key.clone()].into(), ..Group::of(known) });
+    let here = here.into_iter().map(|known| Group { here: [known.key.clone()].into(), ..Group::of(known) });
+    let singles = there.chain(here);
     let (mut named, unnamed): (Vec<_>, _) =
         join(singles.collect(), Group::is_surely).into_iter().partition(|group| group.known.has_remote());
     // Repositories made from one template share a root commit. One without a remote must not be a bridge between them.

@@ -75,7 +75,10 @@ struct Pair {
 
 fn settings(home: &Home, key: &Id) -> Result<Config> {
     let config = Config::load(home, key);
-    config.fault.clone().map_or(Ok(config), |fault| Err(anyhow::Error::msg(fault)))
+    if let Some(fault) = &config.fault {
+        bail!("{fault}");
+    }
+    Ok(config)
 }
 
 /// A project stays left out under any key that it has had.
@@ -83,9 +86,12 @@ fn is_left_out(home: &Home, group: &Group) -> Result<bool> {
     let mut choices = Vec::new();
     for key in group.keys() {
         let config = settings(home, key)?;
-        choices.push((config.get(&keys::SYNC_PROJECT).1 == Source::Project, !config.flag(&keys::SYNC_PROJECT)));
+        let is_set_for_project = config.get(&keys::SYNC_PROJECT).1 == Source::Project;
+        let is_off = !config.flag(&keys::SYNC_PROJECT);
+        choices.push((is_set_for_project, is_off));
     }
-    Ok(choices.into_iter().max().is_some_and(|(_, is_left_out)| is_left_out))
+    // A project's own setting outweighs the general one, and among equals "off" wins.
+    Ok(choices.into_iter().max().is_some_and(|(_, is_off)| is_off))
 }
 
 /// Whether none of these logs is closed to this release. One that is, is noted.

@@ -69,13 +69,7 @@ impl Said {
         if prompts::is_chatter(&content.text) {
             return Ok(None);
         }
-        let known = match store.newest(&Key::Same(&content), 1)?.pop() {
-            Some(same) => Some(same),
-            None => {
-                let mut alike = store.same_points(&content)?.into_iter();
-                alike.find(|(_, likeness)| *likeness == Likeness::Same).map(|(known, _)| known)
-            }
-        };
+        let known = same_as(store, &content)?;
         let is_plain = content.tier() == Tier::Advice;
         // A standing wish in the user's own words is worth more than a candidate or an agent's wording of it.
         let stands_for_it = |known: &Memory| {
@@ -95,6 +89,15 @@ impl Said {
             Err(error) => Err(error),
         }
     }
+}
+
+/// The memory that has the same words, or else makes the same point.
+fn same_as(store: &Store, said: &Content) -> Result<Option<Memory>> {
+    if let Some(same) = store.newest(&Key::Same(said), 1)?.pop() {
+        return Ok(Some(same));
+    }
+    let mut alike = store.same_points(said)?.into_iter();
+    Ok(alike.find(|(_, likeness)| *likeness == Likeness::Same).map(|(known, _)| known))
 }
 
 fn count_again(store: &Store, known: Memory, said: &Content) -> Result<Option<Catch>> {

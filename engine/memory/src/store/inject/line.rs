@@ -27,8 +27,10 @@ fn head(zone: &Zone, memory: &Memory, mut notes: Vec<String>) -> String {
 
 /// What the agent should know of whose words these are.
 fn provenance(memory: &Content) -> Option<&'static str> {
+    if memory.tier() == Tier::Candidate {
+        return Some("the user's words at the time, unconfirmed");
+    }
     match memory.voice() {
-        _ if memory.tier() == Tier::Candidate => Some("the user's words at the time, unconfirmed"),
         Voice::Relayed => Some("in an agent's wording"),
         Voice::Agent if memory.kind != Kind::Episode => Some("saved by an agent"),
         _ => None,

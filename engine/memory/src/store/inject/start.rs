@@ -51,8 +51,10 @@ const GROUPS: &[Group] = &[
 ];
 
 fn heading(memory: &Memory) -> &'static str {
+    if memory.kind == Kind::Goal {
+        return "Open goals:";
+    }
     match memory.voice() {
-        _ if memory.kind == Kind::Goal => "Open goals:",
         Voice::User if memory.kind.is_standing() => {
             "The user's standing rules and preferences. Follow them without being reminded."
         }
@@ -140,10 +142,11 @@ impl Composer<'_> {
         let caveats = Caveats::default();
         let outcome = match self.objection(&memory, &caveats)? {
             Some(omission) => Err(omission),
-            None => self.place(
-                HEADING,
-                line::pointer(&self.store.zone, &memory, &caveats, self.block.room(HEADING).min(POINTER_BYTES)),
-            ),
+            None => {
+                let room = self.block.room(HEADING).min(POINTER_BYTES);
+                let line = line::pointer(&self.store.zone, &memory, &caveats, room);
+                self.place(HEADING, line)
+            }
         };
         self.considered.push(Considered { memory, found: None, outcome });
         Ok(())

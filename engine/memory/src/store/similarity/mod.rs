@@ -14,7 +14,7 @@ use crate::record::id::Id;
 use crate::shelf::Shelf;
 use crate::shelf::vectors::{Label, Probe, Unhashed};
 
-/// A language model, as a search sees it.
+/// An embedding model, as a search sees it.
 pub trait Embedder {
     /// Vectors are comparable only if their models' ids are equal.
     fn id(&self) -> &Id;
