@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::clients::{self, Allowance};
 use super::entries::targets;
-use super::places::{Machine, Scope};
 use super::plugin;
+use crate::agents::machine::{Machine, Scope};
+use crate::agents::settings::{self as clients, Allowance};
 
 /// What Claude Code calls the plugin's server.
 const PLUGIN_RULE: &str = "mcp__plugin_sayonce_sayonce";

@@ -6,14 +6,14 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::clients::{self, Client, Hooks};
 use super::command::Command;
 use super::document::Document;
 use super::entries::{Handler, Target, targets};
 use super::ledger::Ledger;
 use super::outcome::refusal;
-use super::places::{Scope, absolute, on_path};
 use super::{Site, VERSION, runtime, shell};
+use crate::agents::machine::{Scope, absolute, on_path};
+use crate::agents::settings::{self as clients, Client, Hooks};
 use crate::system::finding::{Finding, Health};
 use crate::system::host::Process;
 use crate::system::paths::{is_absolute, join};

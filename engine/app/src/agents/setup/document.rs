@@ -6,14 +6,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{json_text, toml_text};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
-    /// Edited like `Jsonc`, but the client itself accepts no comment or trailing comma.
-    Json,
-    Jsonc,
-    Toml,
-}
+use crate::agents::settings::Syntax;
 
 /// A key path lists object keys, and array positions in decimal.
 #[derive(Clone)]

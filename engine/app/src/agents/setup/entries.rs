@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
-use super::clients::{Allowance, Client, Event, Files, Hooks, Layout, Passing, Server};
 use super::command::{Command, Program};
-use super::document::{Document, Syntax};
-use super::places::{Machine, Scope};
+use super::document::Document;
+use crate::agents::machine::{Machine, Scope};
+use crate::agents::settings::{Allowance, Client, Event, Files, Hooks, Layout, Passing, Server, Syntax};
 use crate::system::host::{Host, StorageError};
 use crate::system::text_file::{self, Encoding};
 

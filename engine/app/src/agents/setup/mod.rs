@@ -4,7 +4,6 @@
 //! twice, and an uninstall gives back the bytes that were there.
 
 mod allowance;
-mod clients;
 mod command;
 mod diagnosis;
 mod document;
@@ -12,7 +11,6 @@ mod entries;
 mod json_text;
 mod ledger;
 mod outcome;
-mod places;
 mod plan;
 mod plugin;
 mod runtime;
@@ -25,18 +23,18 @@ use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 
 pub use self::allowance::may_remember_unasked;
-use self::clients::Client;
 use self::command::Command;
 pub use self::diagnosis::diagnose;
 use self::entries::Target;
 use self::ledger::Ledger;
 pub use self::outcome::Outcome;
 use self::outcome::Status;
-use self::places::Scope;
-pub use self::places::{Folder, Machine};
 use self::plan::{Edit, Goal};
 pub use self::plugin::{has_own_hooks, has_own_server};
 use self::runtime::Launcher;
+use crate::agents::machine::{self, Scope};
+pub use crate::agents::machine::{Folder, Machine};
+use crate::agents::settings::{self as clients, Client};
 use crate::system::host::Host;
 use crate::system::paths::join;
 
@@ -98,7 +96,7 @@ pub fn run(site: &Site, args: &Args) -> Result<Outcome> {
     let launcher = (!args.uninstall).then(|| Launcher::choose(site)).transpose()?;
     ledger.programs.extend(launcher.iter().map(|launcher| launcher.program.clone()));
     let mut goal = launcher.as_ref().map_or(Goal::Disconnect, |launcher| {
-        let home = site.custom_home.then(|| places::absolute(site.host, site.store_home));
+        let home = site.custom_home.then(|| machine::absolute(site.host, site.store_home));
         let allow = (args.allow_tools || args.no_allow_tools || args.yes).then_some(!args.no_allow_tools);
         let key_variable = site.key_variable.clone();
         Goal::Connect { command: Command { program: launcher.program.clone(), home }, allow, key_variable }

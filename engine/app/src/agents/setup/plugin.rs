@@ -5,11 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use super::clients::{CLAUDE_CODE, Client};
 use super::command::Command;
 use super::document::Document;
 use super::entries::{Target, targets};
-use super::places::{Machine, Scope};
+use crate::agents::machine::{Machine, Scope};
+use crate::agents::settings::{CLAUDE_CODE, Client};
 use crate::system::host::Host;
 use crate::system::paths::{is_absolute, join};
 

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 
 use super::command::Program;
 use super::ledger::Ledger;
-use super::places::{absolute, on_path, portable};
 use super::{Site, VERSION};
+use crate::agents::machine::{absolute, on_path, portable};
 use crate::system::host::{Durability, Host, Process, Runtime};
 use crate::system::paths::{self, join, parent};
 

@@ -4,10 +4,10 @@
 
 use anyhow::Result;
 
-use super::transcripts::claude_code::ClaudeCode;
-use super::transcripts::codex::Codex;
-use super::transcripts::gemini::Gemini;
 use super::{Run, Sample, backup, claude_mem, feedback_memory, json_lines, markdown, mcp_memory, pmb, transcripts};
+use crate::agents::clients::claude_code::transcript::ClaudeCode;
+use crate::agents::clients::codex::transcript::Codex;
+use crate::agents::clients::gemini::transcript::Gemini;
 use crate::agents::setup::{Folder, Machine};
 use crate::context::app::App;
 use crate::system::home;

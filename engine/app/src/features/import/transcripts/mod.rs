@@ -3,11 +3,7 @@
 //! Invariant: a session has the key, and its records make the happenings, that its hooks would have had. What was
 //! learned live is therefore not learned twice.
 
-pub mod claude_code;
-pub mod codex;
-pub mod gemini;
 mod ledger;
-mod moment;
 mod past;
 mod project;
 mod records;
@@ -19,38 +15,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use sayonce_memory::record::time::Time;
 use sayonce_text::words::count;
-use serde_json::Value;
 
-use self::moment::Moment;
 use self::records::Records;
 use super::routes::{self, Route};
 use super::{Run, claude_mem};
+use crate::agents::transcript::{Dialect, Head, moment};
 use crate::context::project::{Checkout, Project};
 use crate::system::host::Host;
 use crate::system::paths;
 
 /// A transcript names its session long before this.
 const MAX_HEAD_RECORDS: usize = 1000;
-
-/// How one client writes its transcripts. A new value reads one file.
-pub trait Dialect: Default {
-    /// What `record` says of the whole file, if it is one that does.
-    fn head(host: &dyn Host, path: &str, record: &Value) -> Option<Head>;
-
-    /// Adds what `record` tells to `moments`. Records and fields that it does not know tell nothing.
-    fn read(&mut self, record: Value, moments: &mut Vec<Moment>);
-
-    /// Adds what only the end of the file settles.
-    fn end(&mut self, _moments: &mut Vec<Moment>) {}
-}
-
-pub struct Head {
-    pub session: String,
-    /// Where the client was started, or a mere name if it does not say.
-    pub folder: String,
-    /// It is a subagent's, so its prompts are no person's.
-    pub is_delegated: bool,
-}
 
 struct Transcript {
     path: String,

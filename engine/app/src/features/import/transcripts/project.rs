@@ -15,11 +15,11 @@ use sayonce_text::calls::Place;
 use sayonce_text::words::count;
 
 use super::ledger::Ledger;
-use super::moment::{Moment, What};
 use super::past::Past;
 use super::records::Records;
 use super::rehearsal::Rehearsal;
 use super::{Dialect, Recording, Transcript};
+use crate::agents::transcript::moment::{Moment, What};
 use crate::context::app::App;
 use crate::context::project::{Checkout, Project};
 use crate::features::import::Run;

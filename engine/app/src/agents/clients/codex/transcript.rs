@@ -5,8 +5,8 @@
 use sayonce_text::calls::{Action, from_patch};
 use serde_json::Value;
 
-use super::moment::{Moment, What, text_at, time_of, words};
-use super::{Dialect, Head};
+use crate::agents::transcript::moment::{Moment, What, text_at, time_of, words};
+use crate::agents::transcript::{Dialect, Head};
 use crate::system::host::Host;
 
 #[derive(Default)]

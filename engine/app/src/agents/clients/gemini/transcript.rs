@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::moment::{Moment, What, text_at, time_of, words};
-use super::{Dialect, Head};
 use crate::agents::tools;
+use crate::agents::transcript::moment::{Moment, What, text_at, time_of, words};
+use crate::agents::transcript::{Dialect, Head};
 use crate::system::host::Host;
 use crate::system::paths::{join, name, parent};
 

@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use sayonce_memory::record::time::Time;
 use serde_json::Value;
 
-use super::moment::{Moment, What, text_at, time_of, words};
-use super::{Dialect, Head};
 use crate::agents::tools;
+use crate::agents::transcript::moment::{Moment, What, text_at, time_of, words};
+use crate::agents::transcript::{Dialect, Head};
 use crate::system::host::Host;
 
 #[derive(Default)]

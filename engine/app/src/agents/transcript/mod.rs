@@ -1,5 +1,7 @@
 //! The two things that a client writes to its transcript and does not tell its hooks.
 
+pub mod moment;
+
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -11,6 +13,7 @@ use sayonce_text::calls::{Action, Place};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use self::moment::Moment;
 use super::payload::text_in;
 use super::tools;
 use crate::system::host::Host;
@@ -22,6 +25,26 @@ const EXIT_CODE_REACH: [u64; 2] = [16 * 1024, 2 * 1024 * 1024];
 const CALL_REACH: u64 = 256 * 1024;
 /// A turn that wrote more than this is read from here to its end.
 const MAX_TURN_BYTES: u64 = 16 * 1024 * 1024;
+
+/// How one client writes its transcripts. A new value reads one file.
+pub trait Dialect: Default {
+    /// What `record` says of the whole file, if it is one that does.
+    fn head(host: &dyn Host, path: &str, record: &Value) -> Option<Head>;
+
+    /// Adds what `record` tells to `moments`. Records and fields that it does not know tell nothing.
+    fn read(&mut self, record: Value, moments: &mut Vec<Moment>);
+
+    /// Adds what only the end of the file settles.
+    fn end(&mut self, _moments: &mut Vec<Moment>) {}
+}
+
+pub struct Head {
+    pub session: String,
+    /// Where the client was started, or a mere name if it does not say.
+    pub folder: String,
+    /// It is a subagent's, so its prompts are no person's.
+    pub is_delegated: bool,
+}
 
 /// The records from `offset` on that hold `mark`.
 fn records_with(host: &dyn Host, path: &str, offset: u64, mark: &str) -> Result<Vec<Value>> {

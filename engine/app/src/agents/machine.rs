@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::clients::Client;
+use super::settings::Client;
 use crate::system::host::{Host, Platform};
 use crate::system::paths::{is_absolute, join};
 

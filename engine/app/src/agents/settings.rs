@@ -2,8 +2,7 @@
 //!
 //! Invariant: this file is data. A new client is a row here and a folder in `tests/fixtures/settings`.
 
-use super::document::Syntax;
-use super::places::{Folder, Place};
+use super::machine::{Folder, Place};
 
 #[derive(Debug)]
 pub struct Client {
@@ -18,6 +17,14 @@ pub struct Client {
     pub allowance: Option<Allowance>,
     /// What is left for the user to do after a change.
     pub next_step: Option<&'static str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    /// Edited like `Jsonc`, but the client itself accepts no comment or trailing comma.
+    Json,
+    Jsonc,
+    Toml,
 }
 
 /// Where one kind of setting is kept in each scope.

@@ -1,0 +1,3 @@
+pub mod claude_code;
+pub mod codex;
+pub mod gemini;
