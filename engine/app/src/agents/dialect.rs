@@ -1,19 +1,17 @@
-//! How each client names its events, and wants its answers.
+//! How a client talks to a hook, and wants its answers.
 //!
 //! Invariant: an answer has no key that its client does not know, and never grants a permission.
 
+use anyhow::Result;
+use sayonce_memory::session::event::Happening;
 use sayonce_memory::session::guard::Objection;
-use serde_json::{Map, Value, json};
+use sayonce_text::calls::Place;
+use serde_json::{Value, json};
 
 use super::payload::Payload;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Client {
-    ClaudeCode,
-    Codex,
-    Gemini,
-    Cursor,
-}
+use super::tools;
+use super::transcript::Bookmark;
+use crate::system::host::Host;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Moment {
@@ -29,39 +27,6 @@ pub enum Moment {
     Probe,
 }
 
-const CLIENTS: [(&str, Client); 4] = [
-    ("claude-code", Client::ClaudeCode),
-    ("codex", Client::Codex),
-    ("gemini", Client::Gemini),
-    ("cursor", Client::Cursor),
-];
-
-/// Letter case is ignored, since Cursor's names are Claude Code's in another case.
-const EVENTS: &[(&str, Moment)] = &[
-    ("SessionStart", Moment::SessionStart),
-    ("SubagentStart", Moment::SubagentStart),
-    ("UserPromptSubmit", Moment::Prompt),
-    ("BeforeAgent", Moment::Prompt),
-    ("beforeSubmitPrompt", Moment::Prompt),
-    ("PreToolUse", Moment::BeforeTool),
-    ("BeforeTool", Moment::BeforeTool),
-    ("PostToolUse", Moment::AfterTool),
-    ("AfterTool", Moment::AfterTool),
-    ("PostToolUseFailure", Moment::ToolFailed),
-    ("Stop", Moment::Stop),
-    ("AfterAgent", Moment::Stop),
-    ("SessionEnd", Moment::SessionEnd),
-    ("SayonceProbe", Moment::Probe),
-];
-const GEMINI_EVENTS: [&str; 4] = ["BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"];
-
-impl Moment {
-    /// `None` for an event that sayonce has no use for.
-    pub fn of(event: &str) -> Option<Self> {
-        EVENTS.iter().find(|(name, _)| name.eq_ignore_ascii_case(event)).map(|(_, moment)| *moment)
-    }
-}
-
 /// What a hook has to say.
 #[derive(Default)]
 pub struct Answer {
@@ -74,73 +39,102 @@ pub struct Answer {
 
 impl Answer {
     pub fn add_context(&mut self, block: Option<String>) {
-        self.context =
-            [self.context.take(), block].into_iter().flatten().reduce(|first, second| first + "\n" + &second);
+        let Some(block) = block else { return };
+        self.context = Some(match self.context.take() {
+            Some(earlier) => format!("{earlier}\n{block}"),
+            None => block,
+        });
     }
 }
 
-/// Whether a transcript is named as Codex names its own.
-fn is_rollout(path: &str) -> bool {
-    path.rsplit(['/', '\\']).next().is_some_and(|name| name.starts_with("rollout-"))
+/// How a tool call ended, as its client tells it.
+#[derive(Default)]
+pub struct ToolResult {
+    /// What a command printed.
+    pub output: String,
+    pub has_failed: bool,
 }
 
-impl Client {
-    pub fn named(name: &str) -> Option<Self> {
-        let name = name.to_ascii_lowercase();
-        CLIENTS.iter().find(|(known, _)| *known == name.trim_end_matches("-cli")).map(|(_, client)| *client)
-    }
+/// When the hooks that setup wrote for a client silence another registration that it runs too.
+#[derive(Clone, Copy)]
+pub enum Precedence {
+    Never,
+    OverPlugin,
+    /// Over the plugin, and over the hooks in another client's settings.
+    Always,
+}
 
-    pub fn name(self) -> &'static str {
-        CLIENTS[self as usize].0
-    }
+/// Reads what the user typed when rejecting calls, from the transcript at a path, and moves the bookmark past it.
+pub type ReadRejections = fn(&dyn Host, &str, &mut Bookmark, &Place) -> Result<Vec<Happening>>;
 
-    /// Who really sent `payload`. Other clients run Claude Code's hooks and plugins too.
-    pub fn sender_of(self, payload: &Payload) -> Self {
-        match self {
-            Self::ClaudeCode if payload.has("cursor_version") => Self::Cursor,
-            Self::ClaudeCode if GEMINI_EVENTS.contains(&payload.event()) => Self::Gemini,
-            Self::ClaudeCode if payload.has("turn_id") || payload.transcript().is_some_and(is_rollout) => Self::Codex,
-            registered => registered,
-        }
-    }
-
+pub struct Dialect {
+    /// Whether a payload that came through Claude Code's hooks or plugin bears this client's marks.
+    pub is_sender: fn(&Payload) -> bool,
+    /// Whether it runs the hooks in Claude Code's settings.
+    pub runs_claude_settings: bool,
+    pub own_hooks: Precedence,
     /// Whether a hook can have it put a tool call to the user.
-    pub fn can_ask(self) -> bool {
-        self == Self::ClaudeCode
-    }
-
+    pub can_ask: bool,
     /// Whether what a hook says before a tool call reaches the model.
-    pub fn hears_before_calls(self) -> bool {
-        matches!(self, Self::ClaudeCode | Self::Codex)
-    }
+    pub hears_before_calls: bool,
+    pub spell_objection: fn(event: &str, Objection) -> Value,
+    pub spell_context: fn(event: &str, &str) -> Value,
+    /// The field of an answer that is shown to the user.
+    pub notice_field: Option<&'static str>,
+    pub result: fn(&dyn Host, &Payload, is_command: bool) -> ToolResult,
+    /// For a client that does not tell its hooks of rejections.
+    pub rejections: Option<ReadRejections>,
+}
+
+impl Dialect {
+    /// What most clients share. Each states where it differs.
+    pub const COMMON: Self = Self {
+        is_sender: |_| false,
+        runs_claude_settings: false,
+        own_hooks: Precedence::Never,
+        can_ask: false,
+        hears_before_calls: false,
+        spell_objection,
+        spell_context,
+        notice_field: Some("systemMessage"),
+        result,
+        rejections: None,
+    };
 
     /// `None` when there is nothing to say.
-    pub fn spell(self, event: &str, answer: Answer) -> Option<Value> {
-        let mut output = match (self, answer.objection, answer.context) {
-            (Self::Cursor, Some(Objection::Deny(why) | Objection::Ask(why)), _) => {
-                json!({ "permission": "deny", "user_message": why, "agent_message": why })
-            }
-            (Self::Gemini, Some(Objection::Deny(why) | Objection::Ask(why)), _) => {
-                json!({ "decision": "deny", "reason": why })
-            }
-            (_, Some(objection), _) => {
-                let (decision, why) = match objection {
-                    Objection::Deny(why) => ("deny", why),
-                    Objection::Ask(why) => ("ask", why),
-                };
-                let output =
-                    json!({ "hookEventName": event, "permissionDecision": decision, "permissionDecisionReason": why });
-                json!({ "hookSpecificOutput": output })
-            }
-            (Self::Cursor, None, Some(context)) => json!({ "additional_context": context }),
-            (_, None, Some(context)) => {
-                json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": context } })
-            }
-            (_, None, None) => Value::Object(Map::new()),
-        };
-        if !answer.notices.is_empty() && self != Self::Cursor {
-            output["systemMessage"] = answer.notices.join("\n").into();
+    pub fn spell(&self, event: &str, answer: Answer) -> Option<Value> {
+        let mut output = None;
+        if let Some(objection) = answer.objection {
+            output = Some((self.spell_objection)(event, objection));
+        } else if let Some(context) = answer.context {
+            output = Some((self.spell_context)(event, &context));
         }
-        output.as_object().is_some_and(|fields| !fields.is_empty()).then_some(output)
+        if let Some(field) = self.notice_field
+            && !answer.notices.is_empty()
+        {
+            output.get_or_insert_with(|| json!({}))[field] = answer.notices.join("\n").into();
+        }
+        output
     }
+}
+
+fn spell_objection(event: &str, objection: Objection) -> Value {
+    let (decision, why) = match objection {
+        Objection::Deny(why) => ("deny", why),
+        Objection::Ask(why) => ("ask", why),
+    };
+    let output = json!({ "hookEventName": event, "permissionDecision": decision, "permissionDecisionReason": why });
+    json!({ "hookSpecificOutput": output })
+}
+
+fn spell_context(event: &str, context: &str) -> Value {
+    json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": context } })
+}
+
+/// A failure comes as an event of its own.
+fn result(_: &dyn Host, payload: &Payload, is_command: bool) -> ToolResult {
+    if !is_command {
+        return ToolResult::default();
+    }
+    ToolResult { output: tools::output(payload.tool_response()), has_failed: false }
 }

@@ -78,6 +78,10 @@ impl Payload {
         !is_person || self.text(&["agent_id"]).is_some()
     }
 
+    pub fn tool_response(&self) -> &Value {
+        self.value(&["tool_response", "tool_output", "toolResponse"])
+    }
+
     pub fn transcript(&self) -> Option<&str> {
         self.text(&["transcript_path"])
     }

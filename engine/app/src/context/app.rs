@@ -52,12 +52,12 @@ impl App {
         self
     }
 
-    pub fn site<'a>(&'a self, user_home: &'a str, confirm: &'a dyn Fn(&str) -> Option<bool>) -> Site<'a> {
+    pub fn site<'a>(&'a self, user_folder: &'a str, confirm: &'a dyn Fn(&str) -> Option<bool>) -> Site<'a> {
         let store_home = &self.home.path;
         let custom_home = self.home.is_custom;
         Site {
             host: self.host(),
-            user_home,
+            user_folder,
             store_home,
             custom_home,
             project_root: &self.project.checkout.root,

@@ -52,7 +52,7 @@ fn examine(app: &App) -> Vec<Finding> {
     findings.extend(crate::features::summary::finding(app));
     findings.extend(fault_findings(app));
     match home::user_folder(app.host()) {
-        Ok(user_home) => findings.extend(setup::diagnose(&app.site(&user_home, &|_| None))),
+        Ok(user_folder) => findings.extend(setup::diagnose(&app.site(&user_folder, &|_| None))),
         Err(error) => findings.push(finding("clients", Health::Warning, format!("{error:#}"))),
     }
     findings

@@ -6,10 +6,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::entries::targets;
-use super::plugin;
+use super::entries::{shared_file, targets};
+use crate::agents::client::{Allowance, Client};
 use crate::agents::machine::{Machine, Scope};
-use crate::agents::settings::{self as clients, Allowance};
 
 /// What Claude Code calls the plugin's server.
 const PLUGIN_RULE: &str = "mcp__plugin_sayonce_sayonce";
@@ -21,11 +20,10 @@ fn covers_remember(rules: Option<&Value>, server: &str) -> bool {
 }
 
 /// True as well where sayonce is registered by other means, since nothing then says that it is not.
-pub fn may_remember_unasked(machine: Machine, client: &str, is_plugin: bool) -> bool {
-    let Some(client) = clients::ALL.into_iter().find(|known| known.name == client) else { return true };
+pub fn may_remember_unasked(machine: Machine, client: &'static Client, is_plugin: bool) -> bool {
     let known = BTreeSet::new();
     let own_files = [Scope::User, Scope::Project].into_iter().flat_map(|scope| targets(machine, client, scope));
-    let shared_file = plugin::shared_file(machine).filter(|target| target.client.name == client.name);
+    let shared_file = shared_file(machine, client);
     let mut is_registered = is_plugin;
     for target in own_files.chain(shared_file) {
         let holds_allowance = match client.allowance {

@@ -8,12 +8,13 @@ use serde_json::{Value, json};
 
 use super::command::Command;
 use super::document::Document;
-use super::entries::{Handler, Target, targets};
+use super::entries::{Handler, Target, shared_file, targets};
 use super::ledger::Ledger;
 use super::outcome::refusal;
 use super::{Site, VERSION, runtime, shell};
+use crate::agents::client::{Client, Hooks};
+use crate::agents::clients;
 use crate::agents::machine::{Scope, absolute, on_path};
-use crate::agents::settings::{self as clients, Client, Hooks};
 use crate::system::finding::{Finding, Health};
 use crate::system::host::Process;
 use crate::system::paths::{is_absolute, join};
@@ -21,11 +22,11 @@ use crate::system::paths::{is_absolute, join};
 const PROBE_TIMEOUT_MS: u32 = 15_000;
 
 /// What was proved, or how bad the fault is and what to do.
-type Verdict = Result<String, (Health, String)>;
+type Diagnosis = Result<String, (Health, String)>;
 
 impl Finding {
-    fn new(name: String, verdict: Verdict) -> Self {
-        let (health, detail) = verdict.map_or_else(|fault| fault, |proof| (Health::Ok, proof));
+    fn new(name: String, diagnosis: Diagnosis) -> Self {
+        let (health, detail) = diagnosis.map_or_else(|fault| fault, |proof| (Health::Ok, proof));
         Self { name, health, detail }
     }
 }
@@ -70,9 +71,9 @@ impl Examination<'_> {
         });
         let mut findings = Vec::new();
         for (target, document) in targets.iter().zip(&documents).filter(|_| is_connected) {
-            let mut report = |part: &str, verdict| {
+            let mut report = |part: &str, diagnosis| {
                 let scope = if self.scope == Scope::Project { " (project)" } else { "" };
-                findings.push(Finding::new(format!("{} {part}{scope}", self.client.name), verdict));
+                findings.push(Finding::new(format!("{} {part}{scope}", self.client.name), diagnosis));
             };
             let document = match document {
                 Ok(document) => document.as_ref(),
@@ -100,7 +101,7 @@ impl Examination<'_> {
         Err((health, format!("{cause}; run `sayonce setup {}{scope}`", self.client.name)))
     }
 
-    fn check_hooks(&self, target: &Target, hooks: &Hooks, document: Option<&Document>) -> Verdict {
+    fn check_hooks(&self, target: &Target, hooks: &Hooks, document: Option<&Document>) -> Diagnosis {
         let handlers = document.map(|document| target.handlers(document, &self.ledger.programs)).unwrap_or_default();
         if handlers.is_empty() {
             return self.stale(Health::Failed, format!("{} has no sayonce hooks", target.path));
@@ -122,29 +123,41 @@ impl Examination<'_> {
         Ok(format!("{} hooks in {} answer from this store", handlers.len(), target.path))
     }
 
-    /// The settings of `client` in `scope` that pass `wanted`, with their path.
-    fn settings(&self, scope: Scope, wanted: fn(&Target) -> bool) -> Option<(String, Document)> {
-        let target = targets(self.site.machine(), self.client, scope).into_iter().find(wanted)?;
-        let (document, _) = target.parse(target.read(self.site.host).ok()?.as_deref()).ok()?;
-        Some((target.path, document))
+    /// The file of `client` in `scope` that passes `wanted`.
+    fn file(&self, scope: Scope, wanted: fn(&Target) -> bool) -> Option<Target> {
+        targets(self.site.machine(), self.client, scope).into_iter().find(wanted)
+    }
+
+    fn load(&self, target: &Target) -> Option<Document> {
+        let bytes = target.read(self.site.host).ok()?;
+        let (document, _) = target.parse(bytes.as_deref()).ok()?;
+        Some(document)
     }
 
     fn check_switch(&self, hooks: &Hooks) -> Result<(), (Health, String)> {
         let Some((keys, off)) = hooks.off_switch else { return Ok(()) };
-        let setting = |(path, document): (String, Document)| Some((path, document.get(keys)?.as_bool()?));
-        let in_scope = |scope| self.settings(scope, |target| target.hooks.is_some()).and_then(setting);
-        let shared = || super::plugin::shared_settings(self.site.machine(), self.client).and_then(setting);
-        match in_scope(Scope::Project).or_else(shared).or_else(|| in_scope(Scope::User)) {
-            Some((path, value)) if value == off => {
-                Err((Health::Failed, format!("{} is {off} in {path}, so no hook runs; remove it", keys.join("."))))
+        let by_precedence = [
+            self.file(Scope::Project, |target| target.hooks.is_some()),
+            shared_file(self.site.machine(), self.client),
+            self.file(Scope::User, |target| target.hooks.is_some()),
+        ];
+        for target in by_precedence.into_iter().flatten() {
+            let Some(document) = self.load(&target) else { continue };
+            let Some(value) = document.get(keys).and_then(Value::as_bool) else { continue };
+            if value != off {
+                break;
             }
-            _ => Ok(()),
+            let cause = format!("{} is {off} in {}, so no hook runs; remove it", keys.join("."), target.path);
+            return Err((Health::Failed, cause));
         }
+        Ok(())
     }
 
     /// Codex keys its record of trust by file, event and position.
     fn check_trust(&self, target: &Target, handlers: &[Handler]) -> Result<(), (Health, String)> {
-        let Some((path, config)) = self.settings(Scope::User, |target| target.server.is_some()) else { return Ok(()) };
+        let Some(file) = self.file(Scope::User, |target| target.server.is_some()) else { return Ok(()) };
+        let Some(config) = self.load(&file) else { return Ok(()) };
+        let path = &file.path;
         if config.get(&["features", "hooks"]) == Some(&Value::Bool(false)) {
             return Err((Health::Failed, format!("features.hooks is false in {path}, so no hook runs; remove it")));
         }
@@ -181,7 +194,7 @@ impl Examination<'_> {
             folder: Some(self.site.project_root.into()),
             // A client need not have been started from a shell that sets it.
             environment: vec![("SAYONCE_HOME".into(), None)],
-            input: json!({ "hook_event_name": "SayonceProbe", "cwd": self.site.project_root }).to_string().into(),
+            input: json!({ "hook_event_name": clients::PROBE_EVENT, "cwd": self.site.project_root }).to_string().into(),
             timeout_ms: PROBE_TIMEOUT_MS,
             is_group: false,
         });
@@ -195,7 +208,7 @@ impl Examination<'_> {
         self.check_identity(target, &answer.sayonce, &answer.home)
     }
 
-    fn check_server(&self, target: &Target, document: Option<&Document>) -> Verdict {
+    fn check_server(&self, target: &Target, document: Option<&Document>) -> Diagnosis {
         let path = &target.path;
         let Some((document, entry)) = document.and_then(|document| Some((document, target.server_entry(document)?)))
         else {
@@ -211,7 +224,7 @@ impl Examination<'_> {
         let Some(version) = runtime::version_of(self.site.host, &command.program) else {
             return self.stale(Health::Failed, format!("`{}` does not start sayonce", shell::join(&command.program)));
         };
-        let home = command.home.unwrap_or_else(|| join(self.site.user_home, ".sayonce"));
+        let home = command.home.unwrap_or_else(|| join(self.site.user_folder, ".sayonce"));
         self.check_identity(target, &version, &home)?;
         if let Some(name) = &self.site.key_variable
             && self.site.host.variable(name).is_some()

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{json_text, toml_text};
-use crate::agents::settings::Syntax;
+use crate::agents::client::Syntax;
 
 /// A key path lists object keys, and array positions in decimal.
 #[derive(Clone)]

@@ -10,9 +10,10 @@ use serde_json::{Value, json};
 
 use super::command::{Command, Program};
 use super::document::Document;
+use crate::agents::client::{Allowance, Client, Event, Files, Hooks, Layout, Passing, Server, Syntax};
 use crate::agents::machine::{Machine, Scope};
-use crate::agents::settings::{Allowance, Client, Event, Files, Hooks, Layout, Passing, Server, Syntax};
 use crate::system::host::{Host, StorageError};
+use crate::system::paths::join;
 use crate::system::text_file::{self, Encoding};
 
 const SERVER_NAME: &str = "sayonce";
@@ -59,6 +60,13 @@ pub fn targets(machine: Machine, client: &'static Client, scope: Scope) -> Vec<T
         (Some(both), Some(other)) if both.path == other.path => vec![Target { server: other.server, ..both }],
         (with_hooks, with_server) => with_hooks.into_iter().chain(with_server).collect(),
     }
+}
+
+/// The project's committed settings, if `client` keeps them apart from the file that setup writes.
+pub fn shared_file(machine: Machine, client: &'static Client) -> Option<Target> {
+    let hooks = client.hooks.as_ref()?;
+    let path = join(machine.project_root, hooks.shared_file?);
+    Some(Target { client, path, syntax: hooks.files.syntax, hooks: Some(hooks), server: None, section: Vec::new() })
 }
 
 impl Target {

@@ -20,7 +20,6 @@ mod tests;
 mod toml_text;
 
 use anyhow::{Result, bail};
-use clap::builder::PossibleValuesParser;
 
 pub use self::allowance::may_remember_unasked;
 use self::command::Command;
@@ -30,11 +29,11 @@ use self::ledger::Ledger;
 pub use self::outcome::Outcome;
 use self::outcome::Status;
 use self::plan::{Edit, Goal};
-pub use self::plugin::{has_own_hooks, has_own_server};
+pub use self::plugin::{has_own_server, is_overruled};
 use self::runtime::Launcher;
-use crate::agents::machine::{self, Scope};
-pub use crate::agents::machine::{Folder, Machine};
-use crate::agents::settings::{self as clients, Client};
+use crate::agents::client::Client;
+use crate::agents::clients;
+use crate::agents::machine::{self, Machine, Scope};
 use crate::system::host::Host;
 use crate::system::paths::join;
 
@@ -45,35 +44,24 @@ const ALLOW_QUESTION: &str =
 allowed, each of those would be a permission prompt, so sayonce would not ask, and would learn less.
 Let the agent call sayonce's memory tools without asking each time?";
 
-#[derive(Debug, clap::Args)]
-pub struct Args {
-    /// The clients to connect; by default, every one that is installed
-    #[arg(value_name = "CLIENT", value_parser = PossibleValuesParser::new(clients::ALL.map(|client| client.name)))]
-    clients: Vec<String>,
-    /// Show the plan and change nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Remove sayonce's entries; memories are kept
-    #[arg(long)]
-    uninstall: bool,
-    /// Accept the plan, and let the memory tools run unasked unless --no-allow-tools is given
-    #[arg(long, short)]
-    yes: bool,
-    /// Where sayonce applies [default: user; both with --uninstall]
-    #[arg(long, value_enum)]
-    scope: Option<Scope>,
-    /// Let the agent call the memory tools without a permission prompt, so that sayonce can ask it to save things
-    #[arg(long, overrides_with = "no_allow_tools", conflicts_with = "uninstall")]
-    allow_tools: bool,
-    /// Keep, or bring back, the client's permission prompt for memory tools
-    #[arg(long, conflicts_with = "uninstall")]
-    no_allow_tools: bool,
+/// What the user asks of setup.
+#[derive(Default)]
+pub struct Request {
+    /// By name. With none, every client that is installed.
+    pub clients: Vec<String>,
+    pub dry_run: bool,
+    pub uninstall: bool,
+    /// Whether the plan is accepted unseen.
+    pub yes: bool,
+    pub scope: Option<Scope>,
+    /// Whether the memory tools may run unasked, if the user has said.
+    pub allow_tools: Option<bool>,
 }
 
 /// Where setup runs.
 pub struct Site<'a> {
     pub host: &'a dyn Host,
-    pub user_home: &'a str,
+    pub user_folder: &'a str,
     pub store_home: &'a str,
     /// Whether the store was chosen by the user, and so must be written into each registration.
     pub custom_home: bool,
@@ -86,33 +74,31 @@ pub struct Site<'a> {
 
 impl<'a> Site<'a> {
     fn machine(&self) -> Machine<'a> {
-        Machine { host: self.host, user_home: self.user_home, project_root: self.project_root }
+        Machine { host: self.host, user_folder: self.user_folder, project_root: self.project_root }
     }
 }
 
-pub fn run(site: &Site, args: &Args) -> Result<Outcome> {
-    let targets = chosen_targets(site, args)?;
+pub fn run(site: &Site, request: &Request) -> Result<Outcome> {
+    let targets = chosen_targets(site, request)?;
     let mut ledger = Ledger::load(site);
-    let launcher = (!args.uninstall).then(|| Launcher::choose(site)).transpose()?;
+    let launcher = (!request.uninstall).then(|| Launcher::choose(site)).transpose()?;
     ledger.programs.extend(launcher.iter().map(|launcher| launcher.program.clone()));
-    let mut goal = launcher.as_ref().map_or(Goal::Disconnect, |launcher| {
-        let home = site.custom_home.then(|| machine::absolute(site.host, site.store_home));
-        let allow = (args.allow_tools || args.no_allow_tools || args.yes).then_some(!args.no_allow_tools);
-        let key_variable = site.key_variable.clone();
-        Goal::Connect { command: Command { program: launcher.program.clone(), home }, allow, key_variable }
-    });
+    let mut goal = match &launcher {
+        Some(launcher) => connection(site, request, launcher),
+        None => Goal::Disconnect,
+    };
     let describe = |status, goal: &Goal, edits: &[Edit]| Outcome {
         runtime: launcher.as_ref().and_then(|launcher| Some(launcher.copy.as_ref()?.to.clone())),
         ..Outcome::new(status, goal, edits)
     };
 
     let planned = plan::make(site.host, &targets, &goal, &ledger)?;
-    if args.dry_run {
+    if request.dry_run {
         let mut outcome = describe(Status::Planned, &goal, &planned);
         outcome.notes.push("This was a dry run: nothing was changed.".into());
         return Ok(outcome);
     }
-    if args.clients.is_empty() && !args.yes && planned.iter().any(Edit::is_change) {
+    if request.clients.is_empty() && !request.yes && planned.iter().any(Edit::is_change) {
         let mut outcome = describe(Status::Planned, &goal, &planned);
         // They speak of the time after setup, and come again with its outcome.
         outcome.clients.iter_mut().for_each(|client| client.notes.clear());
@@ -134,24 +120,31 @@ pub fn run(site: &Site, args: &Args) -> Result<Outcome> {
     // Planned again, since a running client may have rewritten its files while a question waited.
     let edits = plan::carry_out(site, &targets, &goal, &mut ledger)?;
     let mut outcome = describe(Status::Done, &goal, &edits);
-    outcome.notes = closing_notes(site, args, &edits);
+    outcome.notes = closing_notes(site, request, &edits);
     if let Err(error) = runtime::remove_unused_copies(site, &ledger) {
         outcome.notes.push(format!("A copy of an older version was left in place: {error}"));
     }
     Ok(outcome)
 }
 
-fn chosen_targets(site: &Site, args: &Args) -> Result<Vec<Target>> {
+fn connection(site: &Site, request: &Request, launcher: &Launcher) -> Goal {
+    let home = site.custom_home.then(|| machine::absolute(site.host, site.store_home));
+    let allow = if request.yes && request.allow_tools.is_none() { Some(true) } else { request.allow_tools };
+    let command = Command { program: launcher.program.clone(), home };
+    Goal::Connect { command, allow, key_variable: site.key_variable.clone() }
+}
+
+fn chosen_targets(site: &Site, request: &Request) -> Result<Vec<Target>> {
     let machine = site.machine();
-    let scopes = match args.scope {
+    let scopes = match request.scope {
         Some(scope) => vec![scope],
-        None if args.uninstall => vec![Scope::Project, Scope::User],
+        None if request.uninstall => vec![Scope::Project, Scope::User],
         None => vec![Scope::User],
     };
-    let is_named = |client: &Client| args.clients.iter().any(|name| name == client.name);
-    let is_found = |client: &Client| args.clients.is_empty() && (args.uninstall || machine.has(client));
+    let is_named = |client: &Client| request.clients.iter().any(|name| name == client.name);
+    let is_found = |client: &Client| request.clients.is_empty() && (request.uninstall || client.is_installed(machine));
     let mut targets = Vec::new();
-    for client in clients::ALL.into_iter().filter(|client| is_named(client) || is_found(client)) {
+    for client in clients::ALL.iter().filter(|client| is_named(client) || is_found(client)) {
         let own: Vec<Target> = scopes.iter().flat_map(|scope| entries::targets(machine, client, *scope)).collect();
         if own.is_empty() && is_named(client) {
             bail!("{} has no settings for one project; leave out --scope project", client.title);
@@ -159,22 +152,22 @@ fn chosen_targets(site: &Site, args: &Args) -> Result<Vec<Target>> {
         targets.extend(own);
     }
     if targets.is_empty() {
-        let names = clients::ALL.map(|client| client.name).join(", ");
+        let names = clients::ALL.iter().map(|client| client.name).collect::<Vec<_>>().join(", ");
         bail!("no client was found; name one, as in `sayonce setup claude-code`. The clients are {names}");
     }
     Ok(targets)
 }
 
-fn closing_notes(site: &Site, args: &Args, edits: &[Edit]) -> Vec<String> {
+fn closing_notes(site: &Site, request: &Request, edits: &[Edit]) -> Vec<String> {
     let mut notes = Vec::new();
     if edits.iter().any(|edit| edit.backup.is_some()) {
         notes.push(format!("Backups are in {}.", join(site.store_home, "setup/backups")));
     }
-    match (args.uninstall, edits.iter().any(Edit::is_change)) {
+    match (request.uninstall, edits.iter().any(Edit::is_change)) {
         (true, true) => notes.push(format!("Your memories are still in {}.", site.store_home)),
         (true, false) => notes.push("There was nothing of sayonce's to remove.".into()),
         (false, true) => {
-            if args.scope == Some(Scope::Project) {
+            if request.scope == Some(Scope::Project) {
                 notes.push("The entries hold this machine's paths, so keep them out of commits.".into());
             }
             notes.push("Start a new session in each client. `sayonce doctor` checks the connection.".into());

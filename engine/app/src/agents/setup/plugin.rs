@@ -1,4 +1,4 @@
-//! Tells the Claude Code plugin whether `setup` has connected Claude Code too.
+//! Tells the Claude Code plugin, and a hook that another client has borrowed, whether `setup` has connected it too.
 //!
 //! Invariant: the plugin stands back only for a registration that can run. On any doubt the answer is no, since
 //! hearing a memory twice is better than not at all.
@@ -7,23 +7,48 @@ use std::collections::BTreeSet;
 
 use super::command::Command;
 use super::document::Document;
-use super::entries::{Target, targets};
+use super::entries::{Target, shared_file, targets};
+use crate::agents::clients::{IMITATED, Speaker};
+use crate::agents::dialect::Precedence;
 use crate::agents::machine::{Machine, Scope};
-use crate::agents::settings::{CLAUDE_CODE, Client};
 use crate::system::host::Host;
-use crate::system::paths::{is_absolute, join};
+use crate::system::paths::is_absolute;
+
+/// Whether another registration gets the events of `sender` too, so that a plugin's or a borrowed hook must stand back.
+pub fn is_overruled(machine: Machine, sender: Speaker, is_plugin: bool) -> bool {
+    let own_hooks_win = match sender.dialect.own_hooks {
+        Precedence::Never => false,
+        Precedence::OverPlugin => is_plugin,
+        Precedence::Always => true,
+    };
+    if own_hooks_win && is_named_in_own_hooks(machine, sender) {
+        return true;
+    }
+    is_plugin && sender.dialect.runs_claude_settings && has_own_hooks(machine)
+}
+
+/// A search and no parse, since a borrowed hook asks this on every event.
+fn is_named_in_own_hooks(machine: Machine, sender: Speaker) -> bool {
+    let Some(hooks) = &sender.client.hooks else { return false };
+    let mark = format!("hook --client {}", sender.client.name);
+    [hooks.files.user].into_iter().chain(hooks.files.project).any(|place| {
+        let (path, _) = machine.locate(place);
+        let settings = machine.host.read(&path).unwrap_or_default();
+        memchr::memmem::find(&settings, mark.as_bytes()).is_some()
+    })
+}
 
 /// Whether Claude Code's settings run sayonce's hooks in this project, apart from the plugin's.
-pub fn has_own_hooks(host: &dyn Host, user_home: &str, project_root: &str) -> bool {
+pub(super) fn has_own_hooks(machine: Machine) -> bool {
     let known = BTreeSet::new();
-    settings(Machine { host, user_home, project_root }).any(|(target, document)| {
-        target.handlers(&document, &known).iter().any(|handler| can_run(host, &handler.command))
+    settings(machine).any(|(target, document)| {
+        target.handlers(&document, &known).iter().any(|handler| can_run(machine.host, &handler.command))
     })
 }
 
 /// Whether Claude Code starts sayonce's server in this project, apart from the plugin's.
-pub fn has_own_server(host: &dyn Host, user_home: &str, project_root: &str) -> bool {
-    let files = files(Machine { host, user_home, project_root });
+pub fn has_own_server(host: &dyn Host, user_folder: &str, project_root: &str) -> bool {
+    let files = files(Machine { host, user_folder, project_root });
     files.filter(|target| target.server.is_some()).any(|target| {
         let document = target.load_if_ours(host, &BTreeSet::new()).ok().flatten();
         document.and_then(|document| target.server_command(&document)).is_some_and(|command| can_run(host, &command))
@@ -37,21 +62,9 @@ pub fn is_enabled(machine: Machine) -> bool {
     })
 }
 
-/// The project's committed settings, if `client` keeps them apart from the file that setup writes.
-pub fn shared_settings(machine: Machine, client: &Client) -> Option<(String, Document)> {
-    let target = shared_file(machine).filter(|target| target.client.name == client.name)?;
-    let (document, _) = target.parse(target.read(machine.host).ok()?.as_deref()).ok()?;
-    Some((target.path, document))
-}
-
-pub(super) fn shared_file(machine: Machine) -> Option<Target> {
-    let local = targets(machine, &CLAUDE_CODE, Scope::Project).into_iter().next()?;
-    Some(Target { path: join(machine.project_root, ".claude/settings.json"), ..local })
-}
-
 fn files(machine: Machine) -> impl Iterator<Item = Target> {
-    let written = [Scope::User, Scope::Project].map(|scope| targets(machine, &CLAUDE_CODE, scope));
-    written.into_iter().flatten().chain(shared_file(machine))
+    let written = [Scope::User, Scope::Project].map(|scope| targets(machine, IMITATED, scope));
+    written.into_iter().flatten().chain(shared_file(machine, IMITATED))
 }
 
 /// The hook settings that mention sayonce, among those that Claude Code can read.

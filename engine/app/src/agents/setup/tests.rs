@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use clap::Parser;
 use serde_json::{Value, json};
 
 use super::*;
@@ -61,30 +60,39 @@ impl Pretend {
     }
 
     fn setup_asking(&self, line: &str, confirm: &dyn Fn(&str) -> Option<bool>) -> Result<Outcome> {
-        #[derive(Parser)]
-        struct Line {
-            #[command(flatten)]
-            args: Args,
-        }
-        let Line { args } = Line::parse_from(["setup"].into_iter().chain(line.split_whitespace()));
-        let (user_home, project_root) = (self.home, "/project");
+        let (user_folder, project_root) = (self.home, "/project");
         run(
             &Site {
                 host: self,
-                user_home,
+                user_folder,
                 store_home: "/store",
                 custom_home: false,
                 project_root,
                 key_variable: None,
                 confirm,
             },
-            &args,
+            &request(line),
         )
     }
 
     fn user_files(&self) -> BTreeMap<String, Vec<u8>> {
         self.files.borrow().clone().into_iter().filter(|(path, _)| !path.starts_with("/store/")).collect()
     }
+}
+
+fn request(line: &str) -> Request {
+    let mut request = Request::default();
+    for word in line.split_whitespace() {
+        match word {
+            "--uninstall" => request.uninstall = true,
+            "--yes" => request.yes = true,
+            "--scope=project" => request.scope = Some(Scope::Project),
+            "--allow-tools" => request.allow_tools = Some(true),
+            "--no-allow-tools" => request.allow_tools = Some(false),
+            client => request.clients.push(client.into()),
+        }
+    }
+    request
 }
 
 struct Bytes(Vec<u8>);
@@ -383,8 +391,13 @@ fn a_string_cut_inside_an_emoji_is_no_reason_to_refuse() {
 #[test]
 fn the_plugin_stands_back_only_for_a_registration_that_runs() {
     let machine = Pretend::linux();
-    let own = |root| [has_own_hooks(&machine, "/h", root), has_own_server(&machine, "/h", root)];
-    machine.setup("claude-code --scope project").unwrap();
+    let own = |root| {
+        [
+            plugin::has_own_hooks(Machine { host: &machine, user_folder: "/h", project_root: root }),
+            has_own_server(&machine, "/h", root),
+        ]
+    };
+    machine.setup("claude-code --scope=project").unwrap();
     assert_eq!(own("/project"), [false; 2], "the executable is missing");
     machine.put("/bin/sayonce", "");
     assert_eq!(own("/project"), [true; 2]);

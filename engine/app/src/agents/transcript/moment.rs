@@ -8,8 +8,6 @@ use sayonce_text::calls::{Action, Effects, Place};
 use sayonce_text::prompts;
 use serde_json::Value;
 
-use crate::agents::transcript::describe;
-
 pub struct Moment {
     pub at: Time,
     pub what: What,
@@ -26,7 +24,7 @@ pub enum What {
         record: String,
         text: String,
         tool: String,
-        input: Value,
+        actions: Vec<Action>,
     },
     /// A call ran. `has_failed` is what the client says of it.
     Call {
@@ -55,6 +53,17 @@ pub fn words(content: &Value) -> String {
     content.as_str().into_iter().chain(parts).collect::<Vec<_>>().join("\n")
 }
 
+/// A tool call in a few words.
+pub fn describe(tool_name: &str, actions: &[Action], place: &Place) -> String {
+    match actions.first() {
+        Some(Action::Shell { command }) => command.clone(),
+        Some(Action::Edit { path, .. } | Action::Delete { path } | Action::Read { path }) => {
+            format!("{tool_name} {}", place.relative(path))
+        }
+        None => tool_name.to_owned(),
+    }
+}
+
 impl Moment {
     /// Stands for the user's words at this moment, in this transcript and in any copy of it.
     pub fn mark(&self) -> Option<Id> {
@@ -71,7 +80,9 @@ impl Moment {
             What::Prompt { text, .. } if text.len() <= MAX_QUERY_BYTES => {
                 Vec::from_iter(prompts::typed_text(text).map(|typed| Happening::prompt(&typed)))
             }
-            What::Feedback { text, tool, input, .. } => vec![Happening::feedback(text, &describe(tool, input, place))],
+            What::Feedback { text, tool, actions, .. } => {
+                vec![Happening::feedback(text, &describe(tool, actions, place))]
+            }
             What::Call { actions, folder, output, has_failed } => {
                 if *has_failed && !matches!(actions.first(), Some(Action::Shell { .. })) {
                     return Vec::new();

@@ -4,9 +4,10 @@ use sayonce_memory::session::ask::Ask;
 use sayonce_memory::session::event::Happening;
 
 use super::Hook;
-use crate::agents::dialect::{Answer, Client};
-use crate::agents::setup::{self, Machine};
-use crate::agents::transcript::{self, Bookmark};
+use crate::agents::dialect::Answer;
+use crate::agents::machine::Machine;
+use crate::agents::setup;
+use crate::agents::transcript::Bookmark;
 use crate::context::config::keys;
 use crate::system::host::Durability;
 use crate::system::{home, json};
@@ -21,10 +22,10 @@ impl Hook<'_> {
             return false;
         }
         let host = self.app.host();
-        let Ok(user_home) = home::user_folder(host) else { return true };
-        let machine = Machine { host, user_home: &user_home, project_root: &self.app.project.checkout.root };
+        let Ok(user_folder) = home::user_folder(host) else { return true };
+        let machine = Machine { host, user_folder: &user_folder, project_root: &self.app.project.checkout.root };
         self.payload.text(&["permission_mode"]) == Some("bypassPermissions")
-            || setup::may_remember_unasked(machine, self.client.name(), self.is_plugin)
+            || setup::may_remember_unasked(machine, self.client, self.is_plugin)
     }
 
     pub(super) fn ask(&self, ask: Option<Ask>, answer: &mut Answer) {
@@ -54,14 +55,15 @@ impl Hook<'_> {
     }
 
     fn new_rejections(&self) -> Vec<Happening> {
-        if self.client != Client::ClaudeCode || !self.app.config.capture().corrections || self.payload.has("agent_id") {
+        let Some(read_rejections) = self.dialect.rejections else { return Vec::new() };
+        if !self.app.config.capture().corrections || self.payload.has("agent_id") {
             return Vec::new();
         }
         let Some(path) = self.payload.transcript() else { return Vec::new() };
         let saved = self.app.host().read(&self.session.path("read")).ok();
         let mut bookmark: Bookmark = saved.and_then(|it| serde_json::from_slice(&it).ok()).unwrap_or_default();
         let before = bookmark.offset;
-        let feedback = self.attempt(transcript::feedback(self.app.host(), path, &mut bookmark, &self.app.place()));
+        let feedback = self.attempt(read_rejections(self.app.host(), path, &mut bookmark, &self.app.place()));
         let feedback = feedback.unwrap_or_default();
         if !feedback.is_empty() || bookmark.offset < before || bookmark.offset - before > REREAD_BYTES {
             self.save_bookmark(&bookmark);

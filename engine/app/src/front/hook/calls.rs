@@ -6,12 +6,11 @@ use sayonce_memory::session::guard::Powers;
 use sayonce_memory::store::inject::{Call, Injection};
 use sayonce_memory::store::workspace::FileState;
 use sayonce_text::calls::{Action, Activity, Effects, Place};
-use sayonce_text::output;
 use serde_json::Value;
 
 use super::Hook;
-use crate::agents::dialect::{Answer, Client, Moment};
-use crate::agents::{tools, transcript};
+use crate::agents::dialect::{Answer, Moment, ToolResult};
+use crate::agents::{clients, tools};
 use crate::context::config::keys;
 use crate::system::paths;
 
@@ -28,7 +27,7 @@ impl Hook<'_> {
 
     fn actions(&self) -> Vec<Action> {
         let name = self.payload.text(&["tool_name", "toolName"]).unwrap_or_default();
-        tools::actions(name, self.input())
+        clients::actions(name, self.input())
     }
 
     pub fn before_tool(&self) -> Answer {
@@ -51,13 +50,13 @@ impl Hook<'_> {
         }
         let effects: Vec<_> = actions.iter().map(|action| Effects::of(action, &place)).collect();
         if self.app.config.flag(&keys::GUARD) {
-            let powers = Powers { can_ask: self.client.can_ask(), may_quote: self.app.config.capture().is_on() };
+            let powers = Powers { can_ask: self.dialect.can_ask, may_quote: self.app.config.capture().is_on() };
             if let Some(objection) = self.attempt(self.session.guard(&actions, &effects, powers)).flatten() {
                 return Answer { objection: Some(objection), ..Answer::default() };
             }
         }
         let mut injection = None;
-        if self.client.hears_before_calls() {
+        if self.dialect.hears_before_calls {
             injection = self.context_for(self.app.store.occasioned_by(&effects));
         }
         Answer { context: self.deliver(injection, Via::Call, happenings), ..Answer::default() }
@@ -72,7 +71,7 @@ impl Hook<'_> {
     fn notes_for(&self, effects: &[Effects]) -> sayonce_memory::Result<Call> {
         let mut files: Vec<_> = effects.iter().flat_map(|it| it.written().iter().chain(it.read())).cloned().collect();
         files.dedup();
-        if files.is_empty() && self.client.hears_before_calls() {
+        if files.is_empty() && self.dialect.hears_before_calls {
             return Ok(Call::default());
         }
         let mut call = self.app.store.occasioned_by(effects)?;
@@ -80,24 +79,12 @@ impl Hook<'_> {
         Ok(call)
     }
 
-    /// What a command printed, and whether the client says that the call failed.
-    fn result(&self, moment: Moment, is_command: bool) -> (String, bool) {
-        let response = self.payload.value(&["tool_response", "tool_output", "toolResponse"]);
-        match self.client {
-            _ if moment == Moment::ToolFailed => {
-                (self.payload.text(&["error", "error_message"]).unwrap_or("").into(), true)
-            }
-            Client::Gemini if is_command || response["error"].is_object() => tools::gemini_result(response),
-            Client::Codex => {
-                let output = tools::output(response);
-                let call = self.payload.transcript().zip(self.payload.text(&["tool_use_id"])).filter(|_| is_command);
-                let code = call.and_then(|(rollout, id)| transcript::exit_code(self.app.host(), rollout, id));
-                let has_failed = code.map_or_else(|| output::looks_failed(&output), |code| code != 0);
-                (output, has_failed)
-            }
-            _ if is_command => (tools::output(response), false),
-            _ => (String::new(), false),
+    fn result(&self, moment: Moment, is_command: bool) -> ToolResult {
+        if moment == Moment::ToolFailed {
+            let output = self.payload.text(&["error", "error_message"]).unwrap_or_default().into();
+            return ToolResult { output, has_failed: true };
         }
+        (self.dialect.result)(self.app.host(), self.payload, is_command)
     }
 
     pub fn after_tool(&self, moment: Moment) -> Answer {
@@ -107,7 +94,7 @@ impl Hook<'_> {
             return Answer::default();
         }
         let is_command = matches!(actions[0], Action::Shell { .. });
-        let (output, has_failed) = self.result(moment, is_command);
+        let ToolResult { output, has_failed } = self.result(moment, is_command);
         if has_failed && !is_command {
             return Answer::default();
         }

@@ -21,14 +21,17 @@ use sayonce_memory::shelf::Pace;
 use sayonce_memory::store::inject::{Audience, Injection};
 use serde_json::{Value, json};
 
-use crate::agents::dialect::{Client, Moment};
+use crate::agents::client::Client;
+use crate::agents::clients::{self, Speaker};
+use crate::agents::dialect::{Dialect, Moment};
+use crate::agents::machine::Machine;
 use crate::agents::payload::Payload;
 use crate::agents::setup;
 use crate::context::app::App;
 use crate::context::config::switch;
 use crate::system::home::{self, Home};
 use crate::system::host::{Host, Stream};
-use crate::system::paths::{is_absolute, join};
+use crate::system::paths::is_absolute;
 use crate::system::{VERSION, faults, json};
 
 /// The host ends a hook after this long. It is below the shortest time that setup registers, so that the client never
@@ -91,10 +94,10 @@ pub fn run(host: Rc<dyn Host>, options: &Options) {
 }
 
 fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Value>> {
-    let (host, name) = (&*home.host, options.client.as_deref().unwrap_or("claude-code"));
+    let (host, name) = (&*home.host, options.client.as_deref().unwrap_or(clients::IMITATED.name));
     let registered =
-        Client::named(name).with_context(|| format!("{name:?} is no client with hooks; run `sayonce setup`"))?;
-    let moment = match Moment::of(payload.event()) {
+        Speaker::named(name).with_context(|| format!("{name:?} is no client with hooks; run `sayonce setup`"))?;
+    let moment = match clients::moment_of(payload.event()) {
         Some(Moment::Probe) => return Ok(Some(json!({ "sayonce": VERSION, "home": home.path }))),
         Some(moment) if switch(host, "SAYONCE_HOOKS") != Some(false) => moment,
         _ => return Ok(None),
@@ -102,13 +105,16 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
     let folder =
         payload.folder().filter(|it| is_absolute(it)).map_or_else(|| home::working_folder(host), |it| Ok(it.into()))?;
     let project = launch::project_of(home, payload.session(), &folder);
-    let client = registered.sender_of(payload);
-    if (options.is_plugin || client != registered) && has_own_hooks(host, client, options, &project.checkout.root) {
+    let sender = registered.sender_of(payload);
+    let Speaker { client, dialect } = sender;
+    let is_borrowed = client.name != registered.client.name;
+    if (options.is_plugin || is_borrowed) && is_overruled(host, sender, options, &project.checkout.root) {
         return Ok(None);
     }
     let app = App::of(home.clone(), project, &folder, Pace::Prompt);
     let session = Session::new(&app.register().store, payload.session(), payload.text(&["agent_id"]));
-    let hook = Hook { app: &app, payload, client, session, is_plugin: options.is_plugin, fault: RefCell::default() };
+    let hook =
+        Hook { app: &app, payload, client, dialect, session, is_plugin: options.is_plugin, fault: RefCell::default() };
     let answer = match moment {
         Moment::SessionStart => hook.session_start(),
         Moment::SubagentStart => hook.subagent_start(),
@@ -120,33 +126,21 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
     // A session's start tells the user of its own fault at once.
     let note = if moment == Moment::SessionStart { faults::note_quietly } else { faults::note };
     hook.fault.take().inspect(|cause| note(home, payload.event(), cause));
-    Ok(client.spell(payload.event(), answer))
+    Ok(dialect.spell(payload.event(), answer))
 }
 
-/// Whether a registration made for `client` gets this event too, so that this one must stand back.
-fn has_own_hooks(host: &dyn Host, client: Client, options: &Options, root: &str) -> bool {
+/// Whether another registration gets this event too, so that this one must stand back.
+fn is_overruled(host: &dyn Host, sender: Speaker, options: &Options, project_root: &str) -> bool {
     let Ok(user_folder) = home::user_folder(host) else { return false };
-    let mentions_us = |folder: &str| {
-        let settings = host.read(&join(folder, "hooks.json")).unwrap_or_default();
-        memchr::memmem::find(&settings, format!("hook --client {}", client.name()).as_bytes()).is_some()
-    };
-    let has_own_file = |name: &str, moved_to: Option<String>| {
-        mentions_us(&moved_to.unwrap_or_else(|| join(&user_folder, name))) || mentions_us(&join(root, name))
-    };
-    let has_claudes = || options.is_plugin && setup::has_own_hooks(host, &user_folder, root);
-    match client {
-        Client::ClaudeCode => has_claudes(),
-        Client::Cursor => has_own_file(".cursor", None) || has_claudes(),
-        Client::Codex => options.is_plugin && has_own_file(".codex", host.variable("CODEX_HOME")),
-        Client::Gemini => false,
-    }
+    setup::is_overruled(Machine { host, user_folder: &user_folder, project_root }, sender, options.is_plugin)
 }
 
 /// One event in one session.
 struct Hook<'a> {
     app: &'a App,
     payload: &'a Payload,
-    client: Client,
+    client: &'static Client,
+    dialect: &'static Dialect,
     session: Session<'a>,
     is_plugin: bool,
     /// The first thing that went wrong.
@@ -168,7 +162,7 @@ impl Hook<'_> {
 
     fn audience(&self) -> Audience<'_> {
         let (budget, seen) = (self.app.config.budget(), self.session.seen());
-        Audience { budget, seen, client: self.client.name(), session: Some(&self.session.key) }
+        Audience { budget, seen, client: self.client.name, session: Some(&self.session.key) }
     }
 
     /// Journals `happenings` and then the showings of `injection`, and returns its text.

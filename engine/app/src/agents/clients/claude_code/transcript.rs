@@ -7,13 +7,26 @@ use std::collections::BTreeMap;
 use sayonce_memory::record::time::Time;
 use serde_json::Value;
 
-use crate::agents::tools;
+use crate::agents::clients;
 use crate::agents::transcript::moment::{Moment, What, text_at, time_of, words};
-use crate::agents::transcript::{Dialect, Head};
+use crate::agents::transcript::{Head, Opening, Reader, Transcripts};
 use crate::system::host::Host;
 
+pub const TRANSCRIPTS: Transcripts = Transcripts {
+    title: "Claude Code's past sessions",
+    folders: &["projects"],
+    recognises,
+    head,
+    reader: || Box::new(ClaudeCode::default()),
+};
+
+fn recognises(opening: &Opening) -> bool {
+    ["parentUuid", "leafUuid", "isSidechain"].into_iter().any(opening.has_key)
+        || ["sessionId", "cwd", "message"].into_iter().all(opening.has_key)
+}
+
 #[derive(Default)]
-pub struct ClaudeCode {
+struct ClaudeCode {
     /// The calls that await their result, by id, with their tool and input.
     calls: BTreeMap<String, (String, Value)>,
     /// The agent's latest words. They are its reply if no call follows them.
@@ -24,9 +37,18 @@ pub struct ClaudeCode {
 
 /// `/review 12`, from the tags that stand for it. A command that the client runs by itself has them in another order.
 fn slash_command(text: &str) -> Option<String> {
-    let inside = |tag| Some(text.split_once(&format!("<{tag}>"))?.1.split_once(&format!("</{tag}>"))?.0);
-    text.starts_with("<command-message>")
-        .then(|| Some(format!("{} {}", inside("command-name")?, inside("command-args").unwrap_or_default())))?
+    if !text.starts_with("<command-message>") {
+        return None;
+    }
+    let name = inside_tag(text, "command-name")?;
+    let arguments = inside_tag(text, "command-args").unwrap_or_default();
+    Some(format!("{name} {arguments}"))
+}
+
+fn inside_tag<'t>(text: &'t str, tag: &str) -> Option<&'t str> {
+    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
+    let (inside, _) = rest.split_once(&format!("</{tag}>"))?;
+    Some(inside)
 }
 
 impl ClaudeCode {
@@ -35,29 +57,33 @@ impl ClaudeCode {
         let Some(content) = record.pointer_mut("/message/content") else { return };
         let text = words(content);
         if is_own && !text.is_empty() {
-            self.said = Some((at, self.said.take().map_or(String::new(), |(_, earlier)| earlier + "\n") + &text));
+            self.said = match self.said.take() {
+                Some((_, earlier)) => Some((at, format!("{earlier}\n{text}"))),
+                None => Some((at, text)),
+            };
         }
         for block in content.as_array_mut().into_iter().flatten().filter(|block| block["type"] == "tool_use") {
-            self.said.take_if(|_| is_own);
+            if is_own {
+                self.said = None;
+            }
             self.calls.insert(text_at(&block["id"]), (text_at(&block["name"]), block["input"].take()));
         }
     }
 
     fn result(&mut self, record: &Value, block: &Value) -> Option<What> {
         let (tool, input) = self.calls.remove(block["tool_use_id"].as_str()?)?;
+        let actions = clients::actions(&tool, &input);
         if let Some(text) = record["userFeedback"].as_str() {
-            return Some(What::Feedback { record: text_at(&record["uuid"]), text: text.to_owned(), tool, input });
+            return Some(What::Feedback { record: text_at(&record["uuid"]), text: text.to_owned(), tool, actions });
         }
         let (output, has_failed) = (words(&block["content"]), block["is_error"] == true);
         // A call that was denied, blocked or stopped has an error too, but no exit code.
         let has_run = !has_failed || output.trim_start_matches("Error: ").starts_with("Exit code");
+        if !has_run || record["toolUseResult"]["interrupted"] == true {
+            return None;
+        }
         let folder = record["cwd"].as_str().map(String::from);
-        (has_run && record["toolUseResult"]["interrupted"] != true).then(|| What::Call {
-            actions: tools::actions(&tool, &input),
-            folder,
-            output,
-            has_failed,
-        })
+        Some(What::Call { actions, folder, output, has_failed })
     }
 
     fn prompt(&mut self, record: &Value, source: &Value, text: String, moments: &mut Vec<Moment>) {
@@ -65,7 +91,9 @@ impl ClaudeCode {
             return;
         }
         // What the agent was saying when the user pressed Esc is no reply.
-        self.said.take_if(|_| text.starts_with("[Request interrupted"));
+        if text.starts_with("[Request interrupted") {
+            self.said = None;
+        }
         self.end(moments);
         let what = if record["isCompactSummary"] == true {
             (!self.has_prompt).then_some(What::Copy)
@@ -79,12 +107,13 @@ impl ClaudeCode {
     }
 }
 
-impl Dialect for ClaudeCode {
-    fn head(_: &dyn Host, _: &str, record: &Value) -> Option<Head> {
-        let (session, folder) = (record["sessionId"].as_str()?.into(), record["cwd"].as_str()?.into());
-        Some(Head { session, folder, is_delegated: record["isSidechain"] == true })
-    }
+fn head(_: &dyn Host, _: &str, record: &Value) -> Option<Head> {
+    let session = record["sessionId"].as_str()?.into();
+    let folder = record["cwd"].as_str()?.into();
+    Some(Head { session, folder, is_delegated: record["isSidechain"] == true })
+}
 
+impl Reader for ClaudeCode {
     fn read(&mut self, record: Value, moments: &mut Vec<Moment>) {
         let (at, content, attachment) = (time_of(&record), &record["message"]["content"], &record["attachment"]);
         if let Some(branch) = record["gitBranch"].as_str().filter(|branch| *branch != self.branch) {

@@ -6,11 +6,22 @@ use sayonce_text::calls::{Action, from_patch};
 use serde_json::Value;
 
 use crate::agents::transcript::moment::{Moment, What, text_at, time_of, words};
-use crate::agents::transcript::{Dialect, Head};
+use crate::agents::transcript::{Head, Opening, Reader, Transcripts};
 use crate::system::host::Host;
 
-#[derive(Default)]
-pub struct Codex;
+pub const TRANSCRIPTS: Transcripts = Transcripts {
+    title: "Codex's past sessions",
+    folders: &["sessions", "archived_sessions"],
+    recognises,
+    head,
+    reader: || Box::new(Codex),
+};
+
+fn recognises(opening: &Opening) -> bool {
+    (opening.has_key)("payload") && opening.text.contains("\"session_meta\"")
+}
+
+struct Codex;
 
 /// What the agent asked the shell to run, without the shell around it.
 fn command(words: &Value) -> Option<String> {
@@ -26,7 +37,10 @@ fn folder(address: &str) -> String {
     let Some(path) = address.strip_prefix("file://") else { return address.to_owned() };
     let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
     // On Windows it is `file:///C:/shop`.
-    path[usize::from(path.starts_with('/') && path.get(2..3) == Some(":"))..].to_owned()
+    match path.strip_prefix('/') {
+        Some(from_drive) if from_drive.get(1..2) == Some(":") => from_drive.to_owned(),
+        _ => path.into_owned(),
+    }
 }
 
 /// A change as the patch that the hooks were given for it.
@@ -59,17 +73,16 @@ fn item(item: &Value) -> Option<What> {
     })
 }
 
-impl Dialect for Codex {
-    fn head(_: &dyn Host, _: &str, record: &Value) -> Option<Head> {
-        let meta = Some(&record["payload"]).filter(|_| record["type"] == "session_meta")?;
-        let session = meta["session_id"].as_str().or(meta["id"].as_str())?.into();
-        Some(Head {
-            session,
-            folder: meta["cwd"].as_str()?.into(),
-            is_delegated: !meta["source"]["subagent"].is_null(),
-        })
+fn head(_: &dyn Host, _: &str, record: &Value) -> Option<Head> {
+    if record["type"] != "session_meta" {
+        return None;
     }
+    let meta = &record["payload"];
+    let session = meta["session_id"].as_str().or(meta["id"].as_str())?.into();
+    Some(Head { session, folder: meta["cwd"].as_str()?.into(), is_delegated: !meta["source"]["subagent"].is_null() })
+}
 
+impl Reader for Codex {
     fn read(&mut self, record: Value, moments: &mut Vec<Moment>) {
         let payload = &record["payload"];
         let what = match (record["type"].as_str(), payload["type"].as_str()) {

@@ -4,14 +4,27 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::agents::tools;
+use crate::agents::clients;
+use crate::agents::dialect::ToolResult;
 use crate::agents::transcript::moment::{Moment, What, text_at, time_of, words};
-use crate::agents::transcript::{Dialect, Head};
+use crate::agents::transcript::{Head, Opening, Reader, Transcripts};
 use crate::system::host::Host;
 use crate::system::paths::{join, name, parent};
 
+pub const TRANSCRIPTS: Transcripts = Transcripts {
+    title: "Gemini CLI's past sessions",
+    folders: &["tmp"],
+    recognises,
+    head,
+    reader: || Box::new(Gemini::default()),
+};
+
+fn recognises(opening: &Opening) -> bool {
+    (opening.has_key)("projectHash")
+}
+
 #[derive(Default)]
-pub struct Gemini {
+struct Gemini {
     /// The ids of the prompts and calls that have been taken.
     taken: BTreeSet<String>,
     /// The agent's latest message, if it has no calls so far.
@@ -27,24 +40,29 @@ impl Gemini {
         // The hooks' own context is added after they have seen the output.
         let output = output.as_str().and_then(|output| output.split("<hook_context>").next()).unwrap_or_default();
         let response = json!({ "llmContent": output.trim_end(), "returnDisplay": call["resultDisplay"].as_str() });
-        let (output, has_failed) = tools::gemini_result(&response);
+        let ToolResult { output, has_failed } = super::command_result(&response);
         let has_failed = has_failed && call["name"] == "run_shell_command";
-        let actions = tools::actions(call["name"].as_str()?, &call["args"]);
+        let actions = clients::actions(call["name"].as_str()?, &call["args"]);
         Some(Moment { at: time_of(call), what: What::Call { actions, folder: None, output, has_failed } })
     }
 }
 
-impl Dialect for Gemini {
-    /// A chat does not name its folder. A file in the folder above `chats` does.
-    fn head(host: &dyn Host, path: &str, record: &Value) -> Option<Head> {
-        let session = record["sessionId"].as_str().filter(|_| record["projectHash"].is_string())?.into();
-        let chats = std::iter::successors(parent(path), |it| parent(it)).take(2).find(|it| name(it) == "chats");
-        let own = parent(chats.unwrap_or(path))?;
-        let named = host.read(&join(own, ".project_root")).map(|it| String::from_utf8_lossy(&it).trim().to_owned());
-        let folder = named.unwrap_or_else(|_| name(own).to_owned());
-        Some(Head { session, folder, is_delegated: record["kind"] == "subagent" })
+/// A chat does not name its folder. A file in the folder above `chats` does.
+fn head(host: &dyn Host, path: &str, record: &Value) -> Option<Head> {
+    if !record["projectHash"].is_string() {
+        return None;
     }
+    let session = record["sessionId"].as_str()?.into();
+    let chats = std::iter::successors(parent(path), |it| parent(it)).take(2).find(|it| name(it) == "chats");
+    let own = parent(chats.unwrap_or(path))?;
+    let folder = match host.read(&join(own, ".project_root")) {
+        Ok(named) => String::from_utf8_lossy(&named).trim().to_owned(),
+        Err(_) => name(own).to_owned(),
+    };
+    Some(Head { session, folder, is_delegated: record["kind"] == "subagent" })
+}
 
+impl Reader for Gemini {
     fn read(&mut self, record: Value, moments: &mut Vec<Moment>) {
         let (at, id) = (time_of(&record), text_at(&record["id"]));
         if record["type"] == "user" {

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use sayonce_memory::Scope;
 
-use crate::agents::setup::Folder;
+use crate::agents::clients::{claude_code, codex, gemini};
+use crate::agents::machine::Folder;
 use crate::context::app::App;
 use crate::features::import::formats::client_folder;
 use crate::system::paths::{is_within, join, name, parent};
@@ -20,10 +21,10 @@ const INSTRUCTIONS: &[(&str, &str)] = &[
 ];
 /// What a client loads in every project, from its own folder.
 const FOR_THE_USER: &[(Folder, &str, &str)] = &[
-    (Folder::Claude, "CLAUDE.md", "claude-code"),
-    (Folder::Claude, "rules", "claude-code"),
-    (Folder::Codex, "AGENTS.md", "codex"),
-    (Folder::Gemini, "GEMINI.md", "gemini"),
+    (claude_code::CLIENT.folder, "CLAUDE.md", "claude-code"),
+    (claude_code::CLIENT.folder, "rules", "claude-code"),
+    (codex::CLIENT.folder, "AGENTS.md", "codex"),
+    (gemini::CLIENT.folder, "GEMINI.md", "gemini"),
 ];
 const RULE_FOLDERS: &[(&str, &str)] =
     &[(".claude/rules", "claude-code"), (".cursor/rules", "cursor"), (".github/instructions", "copilot")];
@@ -43,7 +44,8 @@ pub struct Role {
 
 /// Claude Code files its own memory under the main checkout's path, with a dash for each other character.
 fn own_memory(app: &App) -> Vec<String> {
-    let (projects, checkout) = (join(&client_folder(app, Folder::Claude), "projects"), &app.project.checkout);
+    let (projects, checkout) =
+        (join(&client_folder(app, claude_code::CLIENT.folder), "projects"), &app.project.checkout);
     let folder = |root: &str| format!("{projects}/{}/memory", root.replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
     let mut folders = vec![folder(&checkout.location(app.host())), folder(&checkout.root)];
     folders.dedup();
@@ -79,6 +81,6 @@ pub fn role_of(app: &App, file: &str) -> Role {
         loaded_by: clients.filter(|_| is_within(file, root) || is_within(root, folder)),
         instructs: clients.is_some(),
         folder: subfolder.filter(|_| by_folder.is_none() && by_name.is_some()),
-        is_foreign: is_within(file, &join(&client_folder(app, Folder::Claude), "projects")),
+        is_foreign: is_within(file, &join(&client_folder(app, claude_code::CLIENT.folder), "projects")),
     }
 }

@@ -19,7 +19,7 @@ use sayonce_text::words::count;
 use self::records::Records;
 use super::routes::{self, Route};
 use super::{Run, claude_mem};
-use crate::agents::transcript::{Dialect, Head, moment};
+use crate::agents::transcript::{Head, Transcripts, moment};
 use crate::context::project::{Checkout, Project};
 use crate::system::host::Host;
 use crate::system::paths;
@@ -29,6 +29,7 @@ const MAX_HEAD_RECORDS: usize = 1000;
 
 struct Transcript {
     path: String,
+    format: &'static Transcripts,
     head: Head,
     size: u64,
     /// A fork starts with a copy of its parent, so the file's own age breaks that tie.
@@ -47,26 +48,28 @@ impl Recording {
     }
 }
 
-fn open<D: Dialect>(host: &dyn Host, path: &str) -> Result<Option<Transcript>> {
+fn open(host: &dyn Host, format: &'static Transcripts, path: &str) -> Result<Option<Transcript>> {
     let mut records = Records::open(host, path)?;
     for _ in 0..MAX_HEAD_RECORDS {
         let Some(record) = records.next_record()? else { break };
         let Ok(record) = record else { continue };
-        if let Some((head, file)) = D::head(host, path, &record).zip(host.metadata(path)) {
+        if let Some(head) = (format.head)(host, path, &record)
+            && let Some(file) = host.metadata(path)
+        {
             let began = (moment::time_of(&record), file.created, file.modified);
-            return Ok(Some(Transcript { path: path.to_owned(), head, size: file.size, began }));
+            return Ok(Some(Transcript { path: path.to_owned(), format, head, size: file.size, began }));
         }
     }
     Ok(None)
 }
 
 /// The files of each session, oldest session first.
-fn sessions<D: Dialect>(run: &mut Run, files: &[String]) -> Result<Vec<Vec<Transcript>>> {
+fn sessions(run: &mut Run, format: &'static Transcripts, files: &[String]) -> Result<Vec<Vec<Transcript>>> {
     let (mut by_session, mut silent) = (BTreeMap::<String, Vec<Transcript>>::new(), Vec::new());
     for (done, file) in files.iter().enumerate() {
         run.reporter.progress(&|| format!("Looked at {done} of {} transcripts…", files.len()));
         run.attempt(file, |run| {
-            match open::<D>(run.app.host(), file)? {
+            match open(run.app.host(), format, file)? {
                 Some(found) => by_session.entry(found.head.session.clone()).or_default().push(found),
                 None => silent.push(file),
             }
@@ -121,8 +124,8 @@ fn routes_of(run: &mut Run, sessions: &[Vec<Transcript>]) -> BTreeMap<String, Ro
     found
 }
 
-pub fn read<D: Dialect>(run: &mut Run, files: &[String]) -> Result<()> {
-    let sessions = sessions::<D>(run, &with_subagents(run.app.host(), files))?;
+pub fn read(run: &mut Run, format: &'static Transcripts, files: &[String]) -> Result<()> {
+    let sessions = sessions(run, format, &with_subagents(run.app.host(), files))?;
     let routes = routes_of(run, &sessions);
     let mut by_checkout = BTreeMap::<String, Vec<Recording>>::new();
     let locate = |route: &Route| Checkout::around(run.app.host(), &route.folder).location(run.app.host());
@@ -137,7 +140,7 @@ pub fn read<D: Dialect>(run: &mut Run, files: &[String]) -> Result<()> {
     // Each new project is registered before the next is looked up, so that two clones of it meet.
     for recordings in by_checkout.values() {
         let project = Project::find(&run.app.home, &recordings[0].route.folder);
-        project::replay::<D>(run, project, recordings, &mut progress)?;
+        project::replay(run, project, recordings, &mut progress)?;
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ use super::ledger::Ledger;
 use super::past::Past;
 use super::records::Records;
 use super::rehearsal::Rehearsal;
-use super::{Dialect, Recording, Transcript};
+use super::{Recording, Transcript};
 use crate::agents::transcript::moment::{Moment, What};
 use crate::context::app::App;
 use crate::context::project::{Checkout, Project};
@@ -55,12 +55,7 @@ struct Stage<'a> {
     ledger: Ledger<'a>,
 }
 
-pub fn replay<D: Dialect>(
-    run: &mut Run,
-    project: Project,
-    recordings: &[Recording],
-    progress: &mut Progress,
-) -> Result<()> {
+pub fn replay(run: &mut Run, project: Project, recordings: &[Recording], progress: &mut Progress) -> Result<()> {
     let mut app = App::of(run.app.home.clone(), project, &recordings[0].route.folder, Pace::Patient);
     let capture = app.config.capture();
     if !capture.is_on() {
@@ -84,7 +79,7 @@ pub fn replay<D: Dialect>(
         if stage.ledger.has(&session.key, recording.size()) {
             run.tally.sessions.get_or_insert_default().unchanged += 1;
         } else {
-            run.attempt(&recording.parts[0].path, |run| stage.play::<D>(run, recording, session, progress))?;
+            run.attempt(&recording.parts[0].path, |run| stage.play(run, recording, session, progress))?;
         }
         progress.done += recording.size();
     }
@@ -95,19 +90,20 @@ pub fn replay<D: Dialect>(
 }
 
 /// Visits the moments of one file, with how many of its bytes have been read.
-fn each_moment<D: Dialect>(
+fn each_moment(
     run: &mut Run,
     part: &Transcript,
     mut visit: impl FnMut(&mut Run, Moment, u64) -> Result<()>,
 ) -> Result<()> {
-    let (mut records, mut dialect, mut moments) = (Records::open(run.app.host(), &part.path)?, D::default(), vec![]);
+    let (mut records, mut reader, mut moments) =
+        (Records::open(run.app.host(), &part.path)?, (part.format.reader)(), vec![]);
     loop {
         let record = records.next_record()?;
         let is_end = record.is_none();
         match record {
-            Some(Ok(record)) => dialect.read(record, &mut moments),
+            Some(Ok(record)) => reader.read(record, &mut moments),
             Some(Err(cause)) => run.skip(format!("{}, line {}", part.path, records.line), cause),
-            None => dialect.end(&mut moments),
+            None => reader.end(&mut moments),
         }
         moments.retain(|moment| !part.head.is_delegated || matches!(moment.what, What::Call { .. }));
         moments.drain(..).try_for_each(|moment| visit(run, moment, records.offset))?;
@@ -139,14 +135,14 @@ fn users_words(happening: &Happening) -> Option<&String> {
 }
 
 impl Stage<'_> {
-    fn play<D: Dialect>(&mut self, run: &mut Run, of: &Recording, session: Session, progress: &Progress) -> Result<()> {
+    fn play(&mut self, run: &mut Run, of: &Recording, session: Session, progress: &Progress) -> Result<()> {
         let (main, known_root) = (&of.parts[0], Some(&of.route.old_root).filter(|root| is_absolute(root)));
         let root = known_root.unwrap_or(&self.app.project.checkout.root);
         let place = Place { root, cwd: known_root.map_or(root, |_| &main.head.folder) };
         // Subagents' calls reach the hooks in between the main agent's.
         let mut others = Vec::new();
         for part in &of.parts[1..] {
-            each_moment::<D>(run, part, |_, moment, _| {
+            each_moment(run, part, |_, moment, _| {
                 others.extend(moment.happenings(&place).into_iter().map(|what| Event { at: moment.at, what }));
                 Ok(())
             })?;
@@ -165,7 +161,7 @@ impl Stage<'_> {
             turns: 0,
         };
         self.past.begin_in(&Checkout::around(self.app.host(), &of.route.folder).root);
-        each_moment::<D>(run, main, |run, moment, offset| {
+        each_moment(run, main, |run, moment, offset| {
             progress.show(run, offset);
             while let Some(event) = others.next_if(|event| event.at < moment.at) {
                 playing.observe_unless_copied(&event);

@@ -1,7 +1,8 @@
 use anyhow::Result;
+use clap::builder::PossibleValuesParser;
 use sayonce_text::redact::printable;
 
-use crate::agents::setup;
+use crate::agents::{clients, machine, setup};
 use crate::context::app::App;
 use crate::features::import::{self, Format, Request};
 use crate::front::console::Console;
@@ -21,14 +22,51 @@ const NEXT_STEPS: &str = "To recall by meaning as well as by keyword, run `sayon
   sayonce setup --uninstall"
 )]
 pub struct Args {
-    #[command(flatten)]
-    setup: setup::Args,
+    /// The clients to connect; by default, every one that is installed
+    #[arg(value_name = "CLIENT", value_parser = PossibleValuesParser::new(clients::ALL.iter().map(|client| client.name)))]
+    clients: Vec<String>,
+    /// Show the plan and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Remove sayonce's entries; memories are kept
+    #[arg(long)]
+    uninstall: bool,
+    /// Accept the plan, and let the memory tools run unasked unless --no-allow-tools is given
+    #[arg(long, short)]
+    yes: bool,
+    /// Where sayonce applies [default: user; both with --uninstall]
+    #[arg(long, value_enum)]
+    scope: Option<Scope>,
+    /// Let the agent call the memory tools without a permission prompt, so that sayonce can ask it to save things
+    #[arg(long, overrides_with = "no_allow_tools", conflicts_with = "uninstall")]
+    allow_tools: bool,
+    /// Keep, or bring back, the client's permission prompt for memory tools
+    #[arg(long, conflicts_with = "uninstall")]
+    no_allow_tools: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Scope {
+    /// Every project
+    User,
+    /// This project only
+    Project,
 }
 
 impl Args {
+    fn into_request(self) -> setup::Request {
+        let scope = self.scope.map(|scope| match scope {
+            Scope::User => machine::Scope::User,
+            Scope::Project => machine::Scope::Project,
+        });
+        let allow_tools = if self.no_allow_tools { Some(false) } else { self.allow_tools.then_some(true) };
+        let Self { clients, dry_run, uninstall, yes, .. } = self;
+        setup::Request { clients, dry_run, uninstall, yes, scope, allow_tools }
+    }
+
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let (user_home, confirm) = (home::user_folder(app.host())?, |question: &str| console.confirm(question));
-        let outcome = setup::run(&app.site(&user_home, &confirm), &self.setup)?;
+        let (user_folder, confirm) = (home::user_folder(app.host())?, |question: &str| console.confirm(question));
+        let outcome = setup::run(&app.site(&user_folder, &confirm), &self.into_request())?;
         console.emit(|| &outcome, || vec![printable(outcome.to_string().trim_end()).into_owned()]);
         if !console.is_json && !outcome.connected().is_empty() {
             for format in outcome.connected().into_iter().filter_map(import::format_named) {

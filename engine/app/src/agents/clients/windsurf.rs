@@ -1,0 +1,20 @@
+//! Windsurf.
+
+use crate::agents::client::{Client, Files, Syntax, server};
+use crate::agents::machine::{Machine, Place};
+
+pub const CLIENT: Client = Client::serving(
+    "windsurf",
+    "Windsurf",
+    folder,
+    "windsurf",
+    server(
+        Files { user: Place::In(folder, "mcp_config.json"), project: None, syntax: Syntax::Jsonc },
+        "mcpServers",
+        None,
+    ),
+);
+
+fn folder(machine: Machine) -> String {
+    machine.in_user_folder(".codeium/windsurf")
+}
