@@ -14,6 +14,8 @@ use std::rc::Rc;
 
 use self::front::{cli, hook};
 pub use self::front::{embedded, mcp, ui};
+#[cfg(feature = "fake-host")]
+pub use self::system::fake_host::FakeHost;
 pub use self::system::{VERSION, host};
 use self::system::{faults, home};
 pub use crate::front::hook::TIME_LIMIT_MS as HOOK_TIME_LIMIT_MS;

@@ -3,15 +3,13 @@
 
 #![no_main]
 
-mod machine;
-
 use std::rc::Rc;
 
-use machine::{HOME, Machine};
-use sayonce_app::Next;
+use sayonce_app::{FakeHost, Next};
 use sayonce_memory::{Durability, InMemoryStorage, Storage};
 use serde_json::Value;
 
+const HOME: &str = "/home/me/.sayonce";
 const TRANSCRIPT: &str = "/transcript.jsonl";
 const MAX_PAYLOADS: usize = 12;
 
@@ -19,7 +17,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let files = InMemoryStorage::new(1, || 1_800_000_000_000);
     files.publish(TRANSCRIPT, bytes, Durability::Disposable).unwrap();
     for payload in bytes.split(|byte| *byte == b'\n').take(MAX_PAYLOADS) {
-        let machine = Rc::new(Machine::new(files.clone(), payload));
+        let machine = Rc::new(FakeHost {
+            variables: vec![("HOME", "/home/me")],
+            working_folder: "/p",
+            files: files.clone(),
+            input: payload.to_vec().into(),
+            ..FakeHost::default()
+        });
         assert!(matches!(sayonce_app::run(machine.clone(), &["hook".to_owned()]), Next::Exit(0)));
         let output = machine.output.take();
         if !output.is_empty() {

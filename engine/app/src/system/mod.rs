@@ -1,6 +1,8 @@
 //! The machine: its files, folders, streams and endpoints. It knows no project and no agent.
 
 pub mod endpoint;
+#[cfg(any(test, feature = "fake-host"))]
+pub mod fake_host;
 pub mod faults;
 pub mod finding;
 pub mod home;

@@ -1,29 +1,60 @@
-//! A machine with files in memory, and no processes, network or terminal.
+//! A machine for tests, with its files in memory and no network or terminal.
 
 use std::cell::RefCell;
 
-use sayonce_app::system::host::{
+use sayonce_memory::InMemoryStorage;
+
+use super::host::{
     Durability, Entry, File, Finished, Host, HttpRequest, HttpResponse, Metadata, ModelFiles, Platform, Process, Row,
     Runtime, Storage, StorageError, Stream,
 };
-use sayonce_memory::InMemoryStorage;
 
-pub const HOME: &str = "/home/me/.sayonce";
 const ABSENT: &str = "this machine has only files";
 
-pub struct Machine {
-    files: InMemoryStorage,
-    input: RefCell<Vec<u8>>,
+pub struct FakeHost {
+    pub platform: Platform,
+    pub runtime: Runtime,
+    pub variables: Vec<(&'static str, &'static str)>,
+    /// It always exists. Other folders exist only as the parents of files.
+    pub working_folder: &'static str,
+    pub files: InMemoryStorage,
+    /// Each link, and where it leads.
+    pub links: Vec<(&'static str, &'static str)>,
+    /// Nothing can be written under this path.
+    pub locked: Option<&'static str>,
+    /// Files that another program writes, the last first, one whenever a backup is made.
+    pub rival_writes: RefCell<Vec<(&'static str, String)>>,
+    pub input: RefCell<Vec<u8>>,
     pub output: RefCell<String>,
 }
 
-impl Machine {
-    pub fn new(files: InMemoryStorage, input: &[u8]) -> Self {
-        Self { files, input: input.to_vec().into(), output: RefCell::default() }
+impl Default for FakeHost {
+    fn default() -> Self {
+        Self {
+            platform: Platform::Linux,
+            runtime: Runtime::Native { executable: "/bin/sayonce".into() },
+            variables: Vec::new(),
+            working_folder: "/project",
+            files: InMemoryStorage::new(1, || 1_800_000_000_000),
+            links: Vec::new(),
+            locked: None,
+            rival_writes: RefCell::default(),
+            input: RefCell::default(),
+            output: RefCell::default(),
+        }
     }
 }
 
-impl Storage for Machine {
+impl FakeHost {
+    fn check_writable(&self, path: &str) -> Result<(), StorageError> {
+        if self.locked.is_some_and(|locked| path.starts_with(locked)) {
+            return Err(StorageError::Failed { path: path.into(), cause: "permission denied".into() });
+        }
+        Ok(())
+    }
+}
+
+impl Storage for FakeHost {
     fn list(&self, folder: &str) -> Result<Vec<Entry>, StorageError> {
         self.files.list(folder)
     }
@@ -33,10 +64,17 @@ impl Storage for Machine {
     }
 
     fn publish(&self, path: &str, bytes: &[u8], durability: Durability) -> Result<(), StorageError> {
+        self.check_writable(path)?;
+        if path.contains("/backups/")
+            && let Some((file, text)) = self.rival_writes.borrow_mut().pop()
+        {
+            self.files.publish(file, text.as_bytes(), durability)?;
+        }
         self.files.publish(path, bytes, durability)
     }
 
     fn append(&self, path: &str, bytes: &[u8]) -> Result<(), StorageError> {
+        self.check_writable(path)?;
         self.files.append(path, bytes)
     }
 
@@ -53,21 +91,21 @@ impl Storage for Machine {
     }
 }
 
-impl Host for Machine {
+impl Host for FakeHost {
     fn platform(&self) -> Platform {
-        Platform::Linux
+        self.platform
     }
 
     fn runtime(&self) -> Runtime {
-        Runtime::Native { executable: "/bin/sayonce".to_owned() }
+        self.runtime.clone()
     }
 
     fn variable(&self, name: &str) -> Option<String> {
-        (name == "HOME").then(|| "/home/me".to_owned())
+        self.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.to_string())
     }
 
     fn working_folder(&self) -> Result<String, String> {
-        Ok("/p".to_owned())
+        Ok(self.working_folder.into())
     }
 
     fn is_terminal(&self, _: Stream) -> bool {
@@ -95,7 +133,7 @@ impl Host for Machine {
 
     fn metadata(&self, path: &str) -> Option<Metadata> {
         let size = self.open(path).ok().map(|file| file.size());
-        let exists = size.is_some() || path == "/p" || !self.list(path).ok()?.is_empty();
+        let exists = size.is_some() || path == self.working_folder || !self.list(path).ok()?.is_empty();
         exists.then(|| Metadata {
             is_folder: size.is_none(),
             size: size.unwrap_or(0),
@@ -105,15 +143,21 @@ impl Host for Machine {
     }
 
     fn real_path(&self, path: &str) -> Option<String> {
-        self.metadata(path).map(|_| path.to_owned())
+        if let Some((_, target)) = self.links.iter().find(|(link, target)| path == *link || path == *target) {
+            return Some(target.to_string());
+        }
+        self.metadata(path).is_some().then(|| path.to_owned())
     }
 
     fn write_file(&self, path: &str, bytes: &[u8]) -> Result<(), StorageError> {
         self.publish(path, bytes, Durability::Durable)
     }
 
-    fn run(&self, _: &Process) -> Result<Finished, String> {
-        Err(ABSENT.to_owned())
+    /// A program prints the last line of its file.
+    fn run(&self, process: &Process) -> Result<Finished, String> {
+        let program = self.read(&process.command[0]).map_err(|error| error.to_string())?;
+        let output = program.rsplit(|&byte| byte == b'\n').next().unwrap_or_default().into();
+        Ok(Finished { code: Some(0), output, errors: Vec::new() })
     }
 
     fn detach(&self, _: &Process) -> Result<(), String> {
