@@ -2,7 +2,7 @@
 //!
 //! Invariant: a field that is missing or of another type reads as absent, so a client's new shape costs that field only.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use serde_json::{Map, Value};
 
 use crate::system::host::Host;
@@ -25,7 +25,7 @@ impl Payload {
         loop {
             let chunk = host.read_input();
             if chunk.is_empty() {
-                return Self::parse(bytes);
+                return Self::parse(&bytes);
             }
             bytes.extend(&chunk);
             if bytes.len() > MAX_PAYLOAD_BYTES {
@@ -40,12 +40,12 @@ impl Payload {
         }
     }
 
-    pub fn parse(bytes: Vec<u8>) -> Result<Self> {
-        // PowerShell may pipe UTF-16.
-        let bytes = if bytes.contains(&0) { text_file::decode("the payload", bytes)?.0.into_bytes() } else { bytes };
-        // The parser's own message may quote the payload, which must not reach the list of faults.
-        let at = |error: serde_json::Error| anyhow!("the payload is not a JSON object, at byte {}", error.column());
-        json::parse_leniently(&bytes).map(Self).map_err(at)
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        match json::parse_leniently(text_file::glimpse(bytes).as_bytes()) {
+            Ok(fields) => Ok(Self(fields)),
+            // The parser's own message may quote the payload, which must not reach the list of faults.
+            Err(error) => bail!("the payload is not a JSON object, at byte {}", error.column()),
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {

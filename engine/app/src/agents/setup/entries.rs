@@ -279,8 +279,7 @@ impl Target {
 }
 
 pub fn may_be_ours(bytes: &[u8], known: &BTreeSet<Program>) -> bool {
-    // Without its zero bytes, UTF-16 is searchable too.
-    let text = String::from_utf8_lossy(bytes).replace('\0', "");
+    let text = text_file::glimpse(bytes);
     text.contains(SERVER_NAME) || (!known.is_empty() && text.contains(" hook --client "))
 }
 

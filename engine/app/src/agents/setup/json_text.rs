@@ -2,6 +2,9 @@
 //!
 //! Invariant: bytes outside the edited member stay as they are, and removing a member from beside others undoes
 //! adding it exactly. New text follows the indentation, line endings and trailing commas around it.
+//!
+//! `jsonc_parser::cst` cannot do this. It spreads an object that stood on one line over several, which removing does
+//! not undo, and it drops the comment beside a member that it removes.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -11,6 +11,7 @@ use super::{Site, VERSION};
 use crate::agents::machine::{absolute, on_path, portable};
 use crate::system::host::{Durability, Host, Process, Runtime};
 use crate::system::paths::{self, join, parent};
+use crate::system::text_file;
 
 /// How ELF, Windows, Mach-O and universal Mach-O executables begin.
 const EXECUTABLE_MARKS: [&[u8]; 4] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
@@ -62,7 +63,7 @@ pub fn remove_unused_copies(site: &Site, ledger: &Ledger) -> Result<()> {
     let current = join(&folder, "current");
     for path in ledger.files().chain([current.as_str()]) {
         if !unused.is_empty() && site.host.metadata(path).is_some() {
-            let text = String::from_utf8_lossy(&site.host.read(path)?).replace('\0', "");
+            let text = text_file::glimpse(&site.host.read(path)?);
             unused.retain(|entry| !text.contains(&format!("runtime/{}/", entry.name)));
         }
     }

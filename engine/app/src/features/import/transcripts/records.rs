@@ -25,11 +25,17 @@ pub struct Records {
     pub line: usize,
 }
 
+/// Whether the start of a file reads otherwise than as UTF-8, which alone can be split into lines as it is.
+fn needs_decoding(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(4)];
+    text_file::glimpse(start) != String::from_utf8_lossy(start).trim_start_matches('\u{FEFF}')
+}
+
 impl Records {
     pub fn open(host: &dyn Host, path: &str) -> Result<Self> {
         let mut records = Self { file: host.open(path)?, buffer: Vec::new(), start: 0, offset: 0, line: 0 };
         records.fill()?;
-        if records.buffer.iter().take(4).any(|&byte| byte == 0) {
+        if needs_decoding(&records.buffer) {
             records.buffer = text_file::read(host, path, MAX_UTF16_BYTES)?.0.into_bytes();
             records.offset = records.file.size();
         }
