@@ -21,7 +21,8 @@ pub fn text_in<'a>(object: &'a Value, names: &[&str]) -> Option<&'a str> {
 
 impl Payload {
     pub fn read(host: &dyn Host) -> Result<Self> {
-        let (mut bytes, mut tries) = (Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut tries = 0;
         loop {
             let chunk = host.read_input();
             if chunk.is_empty() {

@@ -26,7 +26,10 @@ type Diagnosis = Result<String, (Health, String)>;
 
 impl Finding {
     fn new(name: String, diagnosis: Diagnosis) -> Self {
-        let (health, detail) = diagnosis.map_or_else(|fault| fault, |proof| (Health::Ok, proof));
+        let (health, detail) = match diagnosis {
+            Ok(proof) => (Health::Ok, proof),
+            Err(fault) => fault,
+        };
         Self { name, health, detail }
     }
 }
@@ -69,8 +72,11 @@ impl Examination<'_> {
             Ok(document) => document.as_ref().is_some_and(|document| target.holds_ours(document, known)),
             Err(_) => true,
         });
+        if !is_connected {
+            return Vec::new();
+        }
         let mut findings = Vec::new();
-        for (target, document) in targets.iter().zip(&documents).filter(|_| is_connected) {
+        for (target, document) in targets.iter().zip(&documents) {
             let mut report = |part: &str, diagnosis| {
                 let scope = if self.scope == Scope::Project { " (project)" } else { "" };
                 findings.push(Finding::new(format!("{} {part}{scope}", self.client.name), diagnosis));
@@ -162,23 +168,29 @@ impl Examination<'_> {
             return Err((Health::Failed, format!("features.hooks is false in {path}, so no hook runs; remove it")));
         }
         let records = config.get(&["hooks", "state"]).and_then(Value::as_object);
-        let is_trusted = |handler: &Handler| {
-            records.into_iter().flatten().any(|(key, record)| {
-                let parts: Vec<&str> = key.rsplitn(4, ':').collect();
-                matches!(parts[..], [inner, outer, event, file] if handler.positions == [outer, inner]
-                    && event.replace('_', "").eq_ignore_ascii_case(&handler.event)
-                    && self.is_same_path(file, &target.path))
-                    && record["trusted_hash"].is_string()
-                    && record["enabled"] != false
-            })
-        };
-        let idle: Vec<&str> = handlers.iter().filter(|it| !is_trusted(it)).map(|it| it.event.as_str()).collect();
+        let mut idle = Vec::new();
+        for handler in handlers {
+            if !records.into_iter().flatten().any(|(key, record)| self.grants_trust(key, record, target, handler)) {
+                idle.push(handler.event.as_str());
+            }
+        }
         if idle.is_empty() {
             return Ok(());
         }
-        let (title, program) = (self.client.title, self.client.program);
+        let title = self.client.title;
+        let program = self.client.program;
         let cause = format!("{title} skips the hooks for {} until they are trusted", idle.join(", "));
         Err((Health::Warning, format!("{cause}; start `{program}` and approve them")))
+    }
+
+    fn grants_trust(&self, key: &str, record: &Value, target: &Target, handler: &Handler) -> bool {
+        let parts: Vec<&str> = key.rsplitn(4, ':').collect();
+        let [inner, outer, event, file] = parts[..] else { return false };
+        handler.positions == [outer, inner]
+            && event.replace('_', "").eq_ignore_ascii_case(&handler.event)
+            && self.is_same_path(file, &target.path)
+            && record["trusted_hash"].is_string()
+            && record["enabled"] != false
     }
 
     fn probe(&self, target: &Target, handler: &Handler) -> Result<(), (Health, String)> {
@@ -187,7 +199,8 @@ impl Examination<'_> {
             sayonce: String,
             home: String,
         }
-        let (host, line) = (self.site.host, &handler.line);
+        let host = self.site.host;
+        let line = &handler.line;
         self.check_program(target, &handler.command, *line == handler.command.hook_line(self.client.name))?;
         let finished = host.run(&Process {
             command: shell::invocation(host.platform(), line),
@@ -238,7 +251,8 @@ impl Examination<'_> {
 
     /// Whether the program exists and is safe to run. `is_plain` says that it comes with no shell syntax.
     fn check_program(&self, target: &Target, command: &Command, is_plain: bool) -> Result<(), (Health, String)> {
-        let (host, path) = (self.site.host, &target.path);
+        let host = self.site.host;
+        let path = &target.path;
         if let Some(missing) = command.program.iter().find(|word| is_absolute(word) && host.metadata(word).is_none()) {
             return self.stale(Health::Failed, format!("{path} names {missing}, which does not exist"));
         }
@@ -254,7 +268,8 @@ impl Examination<'_> {
     }
 
     fn check_identity(&self, target: &Target, version: &str, home: &str) -> Result<(), (Health, String)> {
-        let (path, own_home) = (&target.path, self.site.store_home);
+        let path = &target.path;
+        let own_home = self.site.store_home;
         if !self.is_same_path(home, own_home) {
             return self.stale(Health::Failed, format!("{path} uses the store in {home}, not this one in {own_home}"));
         }

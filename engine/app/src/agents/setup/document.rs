@@ -68,7 +68,10 @@ impl Document {
 
     /// The first line that setup can read but the client's stricter parser cannot.
     pub fn line_refused_by_client(&self) -> Option<usize> {
-        (self.syntax == Syntax::Json).then(|| json_text::first_lenient_line(&self.text)).flatten()
+        if self.syntax != Syntax::Json {
+            return None;
+        }
+        json_text::first_lenient_line(&self.text)
     }
 
     fn replace(&mut self, text: String) -> Result<()> {

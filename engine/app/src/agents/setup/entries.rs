@@ -89,8 +89,12 @@ impl Target {
 
     /// The file, unless a search of its bytes shows that it has nothing of ours. Most files need no parsing.
     pub fn load_if_ours(&self, host: &dyn Host, known: &BTreeSet<Program>) -> Result<Option<Document>> {
-        let bytes = self.read(host)?.filter(|bytes| may_be_ours(bytes, known));
-        bytes.map(|bytes| Ok(self.parse(Some(&bytes))?.0)).transpose()
+        let Some(bytes) = self.read(host)? else { return Ok(None) };
+        if !may_be_ours(&bytes, known) {
+            return Ok(None);
+        }
+        let (document, _) = self.parse(Some(&bytes))?;
+        Ok(Some(document))
     }
 
     pub fn blame(&self, fault: anyhow::Error) -> anyhow::Error {
@@ -115,7 +119,10 @@ impl Target {
         if let Some(server) = self.server {
             self.add_server(document, server, command)?;
         }
-        allow.map_or(Ok(()), |allow| self.set_allowed(document, allow))
+        if let Some(allow) = allow {
+            self.set_allowed(document, allow)?;
+        }
+        Ok(())
     }
 
     pub fn remove(&self, document: &mut Document, keeps_allowance: bool, known: &BTreeSet<Program>) -> Result<()> {
@@ -133,9 +140,8 @@ impl Target {
         fn numbered(list: &Value) -> impl Iterator<Item = (String, &Value)> {
             list.as_array().into_iter().flatten().enumerate().map(|(at, item)| (at.to_string(), item))
         }
-        let Some((hooks, events)) = self.hooks.zip(document.get(&["hooks"]).and_then(Value::as_object)) else {
-            return Vec::new();
-        };
+        let Some(hooks) = self.hooks else { return Vec::new() };
+        let Some(events) = document.get(&["hooks"]).and_then(Value::as_object) else { return Vec::new() };
         let mut found = Vec::new();
         for (event, list) in events {
             let mut consider = |positions, handler: &Value| {
@@ -171,7 +177,7 @@ impl Target {
             let matcher = hooks.events.iter().find(|event| event.name == handler.event).and_then(|event| event.matcher);
             // A group's matcher is ours to set only while the group holds nothing else.
             let shares_group = document.get(&[&keys[..3], &["hooks", "1"]].concat()).is_some();
-            if let (Some(matcher), false) = (matcher, shares_group) {
+            if !shares_group && let Some(matcher) = matcher {
                 document.set(&[&keys[..3], &["matcher"]].concat(), &matcher.into())?;
             }
         }
@@ -253,7 +259,8 @@ impl Target {
     /// Whether the tools may run unasked; `None` if that is not set in this file.
     pub fn allowed(&self, document: &Document) -> Option<bool> {
         match self.client.allowance.as_ref()? {
-            Allowance::Rule { list, rule } => self.hooks.map(|_| position_of(document, list, rule).is_some()),
+            Allowance::Rule { .. } if self.hooks.is_none() => None,
+            Allowance::Rule { list, rule } => Some(position_of(document, list, rule).is_some()),
             Allowance::ServerField { key, text } => {
                 Some(document.get(&self.server_keys(self.server?, &[key])) == Some(&field_value(*text)))
             }

@@ -73,7 +73,8 @@ pub fn push(text: &str, keys: &[&str], value: &Value) -> Result<String> {
 
 pub fn remove(text: &str, keys: &[&str]) -> Result<String> {
     let source = mended(text);
-    let (Some(root), [above @ .., key]) = (tree(&source)?, keys) else { return Ok(text.into()) };
+    let Some(root) = tree(&source)? else { return Ok(text.into()) };
+    let [above @ .., key] = keys else { return Ok(text.into()) };
     let (container, []) = descend(text, &root, above)? else { return Ok(text.into()) };
     let Some((position, _)) = child(text, container, key)? else { return Ok(text.into()) };
     let members = members(container);
@@ -218,7 +219,8 @@ impl<'t> Style<'t> {
 
     /// Writes `value` for a line with this indentation, or without one, on a single line.
     fn render(&self, value: &Value, indent: Option<&str>) -> String {
-        let (Some(indent), Some(step)) = (indent, self.step) else { return value.to_string() };
+        let Some(indent) = indent else { return value.to_string() };
+        let Some(step) = self.step else { return value.to_string() };
         let reindent = |line: &str| {
             let content = line.trim_start();
             step.repeat((line.len() - content.len()) / 2) + content
@@ -228,7 +230,8 @@ impl<'t> Style<'t> {
     }
 
     fn append(&self, container: &Node, key: Option<&str>, value: &Value) -> String {
-        let (text, newline) = (self.text, newline(self.text));
+        let text = self.text;
+        let newline = newline(self.text);
         let member = |indent| match key {
             Some(key) => format!("{}: {}", Value::from(key), self.render(value, indent)),
             None => self.render(value, indent),

@@ -79,11 +79,14 @@ impl ClientOutcome {
     fn new(goal: &Goal, edits: &[Edit]) -> Self {
         let client = edits[0].target.client;
         let files = edits.iter().map(FileOutcome::new).collect();
-        let (name, title) = (client.name, client.title);
+        let name = client.name;
+        let title = client.title;
         let mut outcome =
             Self { name, title, files, is_blocked: false, hook_command: None, server_command: None, notes: Vec::new() };
         let Goal::Connect { command, .. } = goal else { return outcome };
-        outcome.hook_command = client.hooks.as_ref().map(|_| command.hook_line(name));
+        if client.hooks.is_some() {
+            outcome.hook_command = Some(command.hook_line(name));
+        }
         outcome.server_command = Some(command.server_words());
         for edit in edits {
             if let Some(line) = edit.line_refused_by_client {
@@ -120,8 +123,8 @@ impl FileOutcome {
             _ => Change::Edited,
         };
         let entries = [
-            edit.target.hooks.map(|_| "hooks"),
-            edit.target.server.map(|_| "MCP server"),
+            edit.target.hooks.is_some().then_some("hooks"),
+            edit.target.server.is_some().then_some("MCP server"),
             (edit.allowed == Some(true)).then_some("tools allowed"),
         ];
         let entries = entries.into_iter().flatten().collect();
@@ -133,7 +136,8 @@ impl fmt::Display for Outcome {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let is_done = self.status == Status::Done;
         let mut lines = Vec::new();
-        for client in self.clients.iter().filter(|_| self.status != Status::Declined) {
+        let shown = if self.status == Status::Declined { &[][..] } else { &self.clients };
+        for client in shown {
             let is_change = client.files.iter().any(|file| file.change != Change::Unchanged);
             let state = match (is_change, self.uninstall, is_done) {
                 (.., true) if client.is_blocked => "set up, but not working yet",
@@ -154,7 +158,9 @@ impl fmt::Display for Outcome {
                 let verb = if is_done { done } else { planned };
                 lines.push(format!("  {verb:<7} {} ({})", file.path, file.entries.join(", ")));
             }
-            lines.extend(client.hook_command.iter().filter(|_| !is_done).map(|line| format!("  hook    {line}")));
+            if !is_done && let Some(line) = &client.hook_command {
+                lines.push(format!("  hook    {line}"));
+            }
             lines.extend(client.notes.iter().map(|note| format!("  {note}")));
         }
         if let Some(folder) = &self.runtime {

@@ -103,14 +103,16 @@ pub fn make<'t>(host: &dyn Host, targets: &'t [Target], goal: &Goal, ledger: &Le
                 if new.text() == old.text() {
                     continue;
                 }
-                let original = original.filter(|original| {
-                    undone(target, original.as_deref(), target.allowed(&old), keeps_allowance, known).is_ok_and(
-                        |(undone, its_encoding)| {
-                            undone.text() == new.text() && (original.is_none() || its_encoding == encoding)
-                        },
-                    )
-                });
-                original.unwrap_or_else(|| Some(encoding.encode(new.text())))
+                if let Some(original) = original
+                    && let Ok((undone, its_encoding)) =
+                        undone(target, original.as_deref(), target.allowed(&old), keeps_allowance, known)
+                    && undone.text() == new.text()
+                    && (original.is_none() || its_encoding == encoding)
+                {
+                    original
+                } else {
+                    Some(encoding.encode(new.text()))
+                }
             }
         };
         edits.push(Edit {
@@ -156,7 +158,9 @@ fn apply(site: &Site, edits: &mut [Edit], goal: &Goal, ledger: &mut Ledger) -> R
     let host = site.host;
     let earlier_ledger = Ledger::load(site);
     for edit in edits.iter_mut() {
-        if let (Some(bytes), true) = (&edit.before, edit.is_change()) {
+        if edit.is_change()
+            && let Some(bytes) = &edit.before
+        {
             edit.backup = Some(ledger.back_up(site, edit.target.client.name, &edit.target.path, bytes)?);
         }
         match goal {

@@ -97,7 +97,8 @@ fn lasting(host: &dyn Host, executable: &str) -> String {
 
 fn copy_folder(host: &dyn Host, from: &str, to: &str) -> Result<()> {
     for entry in host.list(from)? {
-        let (from, to) = (join(from, &entry.name), join(to, &entry.name));
+        let from = join(from, &entry.name);
+        let to = join(to, &entry.name);
         if entry.is_folder { copy_folder(host, &from, &to) } else { update(host, &to, &host.read(&from)?) }?;
     }
     Ok(())

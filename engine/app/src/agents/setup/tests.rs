@@ -142,7 +142,8 @@ fn an_older_copy_goes_when_its_last_client_is_upgraded() {
     let machine = FakeHost::npx();
     machine.setup("codex gemini").unwrap();
     let current = machine.user_files();
-    let (new, old) = (format!("runtime/{VERSION}/"), "runtime/0.0.1/");
+    let new = format!("runtime/{VERSION}/");
+    let old = "runtime/0.0.1/";
     for path in machine.files.paths() {
         let text = String::from_utf8(machine.read(&path).unwrap()).unwrap();
         machine.remove(&path).unwrap();
@@ -190,7 +191,8 @@ fn a_bare_setup_shows_its_plan_and_heeds_the_answers() {
 
 #[test]
 fn an_allow_rule_that_the_user_wrote_outlasts_every_uninstall() {
-    let (machine, path) = (FakeHost::linux(), "/h/.claude/settings.json");
+    let machine = FakeHost::linux();
+    let path = "/h/.claude/settings.json";
     machine.put(path, r#"{"permissions":{"allow":["mcp__sayonce"]}}"#);
     machine.setup("claude-code").unwrap();
     let mut edited = machine.json(path);

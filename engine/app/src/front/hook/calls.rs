@@ -14,6 +14,10 @@ use crate::agents::{clients, tools};
 use crate::context::config::keys;
 use crate::system::paths;
 
+fn is_work(effects: &Effects) -> bool {
+    !effects.written().is_empty() || effects.activity() == Activity::Commit
+}
+
 impl Hook<'_> {
     fn input(&self) -> &Value {
         self.payload.value(&["tool_input", "toolInput"])
@@ -63,7 +67,10 @@ impl Hook<'_> {
     }
 
     fn context_for(&self, call: sayonce_memory::Result<Call>) -> Option<Injection> {
-        let call = self.attempt(call).filter(|call| !call.is_empty())?;
+        let call = self.attempt(call)?;
+        if call.is_empty() {
+            return None;
+        }
         self.attempt(self.app.store.context_for_call(call, &self.audience()))
     }
 
@@ -88,7 +95,8 @@ impl Hook<'_> {
     }
 
     pub fn after_tool(&self, moment: Moment) -> Answer {
-        let (actions, store) = (self.actions(), &self.app.store);
+        let actions = self.actions();
+        let store = &self.app.store;
         let place = Place { cwd: &self.folder(), ..self.app.place() };
         if actions.is_empty() || self.payload.value(&["is_interrupt"]) == true {
             return Answer::default();
@@ -126,7 +134,6 @@ impl Hook<'_> {
             }
         }
         self.ask(ask, &mut answer);
-        let is_work = |effects: &Effects| !effects.written().is_empty() || effects.activity() == Activity::Commit;
         if capture.is_on() && effects.iter().any(is_work) {
             self.attempt(self.session.mark_unsettled());
         }

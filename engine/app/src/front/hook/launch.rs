@@ -24,10 +24,10 @@ fn first_folder(home: &Home, session: &str, folder: &str) -> Option<String> {
     }
     let key = key_of(session);
     let file = home.file(&format!("launches/{}", &key.as_str()[..SLOT_LETTERS]));
-    let note = home.host.read(&file).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-    let first = note.and_then(|note| Some(note.strip_prefix(key.as_str())?.strip_prefix(' ')?.to_owned()));
-    if first.is_none() {
-        home.host.publish(&file, format!("{key} {folder}").as_bytes(), Durability::Disposable).ok();
+    let note = String::from_utf8(home.host.read(&file).unwrap_or_default()).unwrap_or_default();
+    if let Some(first) = note.strip_prefix(&format!("{key} ")) {
+        return Some(first.to_owned());
     }
-    first
+    home.host.publish(&file, format!("{key} {folder}").as_bytes(), Durability::Disposable).ok();
+    None
 }

@@ -52,9 +52,14 @@ pub struct Options {
 impl Options {
     /// `None` unless `arguments` start a hook.
     pub fn parse(arguments: &[String]) -> Option<Self> {
-        let (mut options, mut is_hook, mut words) = (Self::default(), false, arguments.iter());
+        let mut options = Self::default();
+        let mut is_hook = false;
+        let mut words = arguments.iter();
         while let Some(word) = words.next() {
-            let (flag, attached) = word.split_once('=').map_or((word.as_str(), None), |(flag, it)| (flag, Some(it)));
+            let (flag, attached) = match word.split_once('=') {
+                Some((flag, value)) => (flag, Some(value)),
+                None => (word.as_str(), None),
+            };
             let mut value = || attached.map(String::from).or_else(|| words.next().cloned());
             match flag {
                 "--help" | "-h" => return None,
@@ -94,7 +99,8 @@ pub fn run(host: Rc<dyn Host>, options: &Options) {
 }
 
 fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Value>> {
-    let (host, name) = (&*home.host, options.client.as_deref().unwrap_or(clients::IMITATED.name));
+    let host = &*home.host;
+    let name = options.client.as_deref().unwrap_or(clients::IMITATED.name);
     let registered =
         Speaker::named(name).with_context(|| format!("{name:?} is no client with hooks; run `sayonce setup`"))?;
     let moment = match clients::moment_of(payload.event()) {
@@ -102,8 +108,10 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
         Some(moment) if switch(host, "SAYONCE_HOOKS") != Some(false) => moment,
         _ => return Ok(None),
     };
-    let folder =
-        payload.folder().filter(|it| is_absolute(it)).map_or_else(|| home::working_folder(host), |it| Ok(it.into()))?;
+    let folder = match payload.folder() {
+        Some(folder) if is_absolute(folder) => folder.to_owned(),
+        _ => home::working_folder(host)?,
+    };
     let project = launch::project_of(home, payload.session(), &folder);
     let sender = registered.sender_of(payload);
     let Speaker { client, dialect } = sender;
@@ -125,7 +133,9 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
     };
     // A session's start tells the user of its own fault at once.
     let note = if moment == Moment::SessionStart { faults::note_quietly } else { faults::note };
-    hook.fault.take().inspect(|cause| note(home, payload.event(), cause));
+    if let Some(cause) = hook.fault.take() {
+        note(home, payload.event(), &cause);
+    }
     Ok(dialect.spell(payload.event(), answer))
 }
 
@@ -150,10 +160,14 @@ struct Hook<'a> {
 impl Hook<'_> {
     /// One step's failure does not stop the others: a store that cannot be written can still be read.
     fn attempt<T>(&self, step: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
-        let keep = |error: anyhow::Error| {
-            self.fault.borrow_mut().get_or_insert(format!("{error:#}"));
-        };
-        step.map_err(|error| keep(error.into())).ok()
+        match step {
+            Ok(value) => Some(value),
+            Err(error) => {
+                let error: anyhow::Error = error.into();
+                self.fault.borrow_mut().get_or_insert(format!("{error:#}"));
+                None
+            }
+        }
     }
 
     fn reading_deadline(&self) -> Time {
@@ -161,7 +175,8 @@ impl Hook<'_> {
     }
 
     fn audience(&self) -> Audience<'_> {
-        let (budget, seen) = (self.app.config.budget(), self.session.seen());
+        let budget = self.app.config.budget();
+        let seen = self.session.seen();
         Audience { budget, seen, client: self.client.name, session: Some(&self.session.key) }
     }
 

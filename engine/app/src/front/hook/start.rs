@@ -18,7 +18,8 @@ const MAX_UNSETTLED: usize = 8;
 
 impl Hook<'_> {
     pub fn session_start(&self) -> Answer {
-        let (store, capture) = (&self.app.store, self.app.config.capture());
+        let store = &self.app.store;
+        let capture = self.app.config.capture();
         let source = self.payload.text(&["source"]).unwrap_or_default();
         // A resumed session still holds what it was shown.
         if source != "resume" {
@@ -33,9 +34,11 @@ impl Hook<'_> {
             let episode = self.attempt(self.session.settle(Closing::Provisional, capture, deadline)).flatten();
             store.context_for_start(&Start::AfterCompaction(episode), &Audience { session: None, ..self.audience() })
         } else {
-            let unsettled = self.attempt(Session::unsettled(store)).filter(|_| capture.is_on()).unwrap_or_default();
-            for session in unsettled.iter().take(MAX_UNSETTLED) {
-                self.attempt(session.settle(Closing::Provisional, capture, deadline));
+            let unsettled = self.attempt(Session::unsettled(store)).unwrap_or_default();
+            if capture.is_on() {
+                for session in unsettled.iter().take(MAX_UNSETTLED) {
+                    self.attempt(session.settle(Closing::Provisional, capture, deadline));
+                }
             }
             let session = (source == "resume").then_some(&self.session.key);
             store.context_for_start(&Start::Session, &Audience { session, ..self.audience() })
@@ -44,15 +47,22 @@ impl Hook<'_> {
         self.attempt(session::prune(store));
         self.attempt(upkeep::catch_up(self.app));
         self.attempt(summary::queue::start_if_due(self.app));
-        let warning = self.warning().filter(|_| source != "compact");
-        Answer { context, notices: warning.into_iter().chain(awaiting_trust).collect(), objection: None }
+        let warning = self.warning();
+        let mut notices = Vec::new();
+        if source != "compact" {
+            notices.extend(warning);
+        }
+        notices.extend(awaiting_trust);
+        Answer { context, notices, objection: None }
     }
 
     pub fn subagent_start(&self) -> Answer {
         let audience = Audience { seen: Default::default(), session: None, ..self.audience() };
         let injection = self.attempt(self.app.store.context_for_start(&Start::Subagent, &audience));
         // The parent's journal already follows these rules, and the subagent's calls are noted there.
-        if let Some(injection) = injection.as_ref().filter(|_| self.payload.has("agent_id")) {
+        if let Some(injection) = &injection
+            && self.payload.has("agent_id")
+        {
             self.attempt(self.session.mark_seen(injection.shown().map(|(memory, _)| &memory.id)));
         }
         Answer { context: injection.and_then(|injection| injection.text), ..Answer::default() }

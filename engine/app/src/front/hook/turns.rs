@@ -25,7 +25,8 @@ impl Hook<'_> {
             return Answer::default();
         }
         let Some(typed) = prompts::typed_text(prompt) else { return Answer::default() };
-        let (store, capture) = (&self.app.store, self.app.config.capture());
+        let store = &self.app.store;
+        let capture = self.app.config.capture();
         crate::features::team::notice_changes(self.app);
         self.attempt(stops::close_all(store));
         let hearing = if capture.corrections { self.attempt(self.session.hear(&typed)) } else { None };

@@ -76,7 +76,8 @@ impl ClaudeCode {
         if let Some(text) = record["userFeedback"].as_str() {
             return Some(What::Feedback { record: text_at(&record["uuid"]), text: text.to_owned(), tool, actions });
         }
-        let (output, has_failed) = (words(&block["content"]), block["is_error"] == true);
+        let output = words(&block["content"]);
+        let has_failed = block["is_error"] == true;
         // A call that was denied, blocked or stopped has an error too, but no exit code.
         let has_run = !has_failed || output.trim_start_matches("Error: ").starts_with("Exit code");
         if !has_run || record["toolUseResult"]["interrupted"] == true {
@@ -115,7 +116,9 @@ fn head(_: &dyn Host, _: &str, record: &Value) -> Option<Head> {
 
 impl Reader for ClaudeCode {
     fn read(&mut self, record: Value, moments: &mut Vec<Moment>) {
-        let (at, content, attachment) = (time_of(&record), &record["message"]["content"], &record["attachment"]);
+        let at = time_of(&record);
+        let content = &record["message"]["content"];
+        let attachment = &record["attachment"];
         if let Some(branch) = record["gitBranch"].as_str().filter(|branch| *branch != self.branch) {
             self.branch = branch.to_owned();
             moments.push(Moment { at, what: What::Branch(branch.to_owned()) });

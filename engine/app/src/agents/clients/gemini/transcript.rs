@@ -64,7 +64,8 @@ fn head(host: &dyn Host, path: &str, record: &Value) -> Option<Head> {
 
 impl Reader for Gemini {
     fn read(&mut self, record: Value, moments: &mut Vec<Moment>) {
-        let (at, id) = (time_of(&record), text_at(&record["id"]));
+        let at = time_of(&record);
+        let id = text_at(&record["id"]);
         if record["type"] == "user" {
             let text = words(record.get("displayContent").filter(|it| !it.is_null()).unwrap_or(&record["content"]));
             if !text.is_empty() && self.taken.insert(id.clone()) {

@@ -65,7 +65,8 @@ fn open(host: &dyn Host, format: &'static Transcripts, path: &str) -> Result<Opt
 
 /// The files of each session, oldest session first.
 fn sessions(run: &mut Run, format: &'static Transcripts, files: &[String]) -> Result<Vec<Vec<Transcript>>> {
-    let (mut by_session, mut silent) = (BTreeMap::<String, Vec<Transcript>>::new(), Vec::new());
+    let mut by_session = BTreeMap::<String, Vec<Transcript>>::new();
+    let mut silent = Vec::new();
     for (done, file) in files.iter().enumerate() {
         run.reporter.progress(&|| format!("Looked at {done} of {} transcripts…", files.len()));
         run.attempt(file, |run| {
@@ -101,8 +102,11 @@ fn with_subagents(host: &dyn Host, files: &[String]) -> Vec<String> {
 
 /// The route of each folder that has one. The others are reported.
 fn routes_of(run: &mut Run, sessions: &[Vec<Transcript>]) -> BTreeMap<String, Route> {
-    let (mut sizes, mut found) = (BTreeMap::<&str, usize>::new(), BTreeMap::new());
-    sessions.iter().for_each(|parts| *sizes.entry(&parts[0].head.folder).or_default() += 1);
+    let mut sizes = BTreeMap::<&str, usize>::new();
+    let mut found = BTreeMap::new();
+    for parts in sessions {
+        *sizes.entry(&parts[0].head.folder).or_default() += 1;
+    }
     let adopted = run.routes.adopted(sizes.keys().copied());
     for (folder, size) in sizes {
         let these = format!("{} in {folder}", count(size, "session", "sessions"));
@@ -113,7 +117,9 @@ fn routes_of(run: &mut Run, sessions: &[Vec<Transcript>]) -> BTreeMap<String, Ro
             _ if crate::system::paths::is_within(folder, &run.app.home.path) => {
                 run.skip_many(size, these, "sayonce's summariser ran there")
             }
-            (Some(route), _) => drop(found.insert(folder.to_owned(), route)),
+            (Some(route), _) => {
+                found.insert(folder.to_owned(), route);
+            }
             (None, Some(route)) => {
                 run.warn(format!("this project gets {these}, since that folder is not on this machine"));
                 found.insert(folder.to_owned(), route.clone());
@@ -132,7 +138,9 @@ pub fn read(run: &mut Run, format: &'static Transcripts, files: &[String]) -> Re
     let locations: BTreeMap<_, _> = routes.iter().map(|(folder, route)| (folder, locate(route))).collect();
     for parts in sessions {
         let folder = &parts[0].head.folder;
-        if let Some((route, location)) = routes.get(folder).zip(locations.get(folder)) {
+        if let Some(route) = routes.get(folder)
+            && let Some(location) = locations.get(folder)
+        {
             by_checkout.entry(location.clone()).or_default().push(Recording { route: route.clone(), parts });
         }
     }

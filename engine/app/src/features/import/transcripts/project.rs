@@ -72,7 +72,8 @@ pub fn replay(run: &mut Run, project: Project, recordings: &[Recording], progres
         app.register();
     }
     app.store.workspace = Some(past.clone());
-    let (replay, ledger) = (Replay::new(&app.store, capture)?, Ledger::read(&app.store, capture));
+    let replay = Replay::new(&app.store, capture)?;
+    let ledger = Ledger::read(&app.store, capture);
     let mut stage = Stage { app: &app, past: &past, replay, ledger };
     for recording in recordings {
         let session = Session::new(&app.store, &recording.parts[0].head.session, None);
@@ -95,8 +96,9 @@ fn each_moment(
     part: &Transcript,
     mut visit: impl FnMut(&mut Run, Moment, u64) -> Result<()>,
 ) -> Result<()> {
-    let (mut records, mut reader, mut moments) =
-        (Records::open(run.app.host(), &part.path)?, (part.format.reader)(), vec![]);
+    let mut records = Records::open(run.app.host(), &part.path)?;
+    let mut reader = (part.format.reader)();
+    let mut moments = vec![];
     loop {
         let record = records.next_record()?;
         let is_end = record.is_none();
@@ -136,9 +138,13 @@ fn users_words(happening: &Happening) -> Option<&String> {
 
 impl Stage<'_> {
     fn play(&mut self, run: &mut Run, of: &Recording, session: Session, progress: &Progress) -> Result<()> {
-        let (main, known_root) = (&of.parts[0], Some(&of.route.old_root).filter(|root| is_absolute(root)));
-        let root = known_root.unwrap_or(&self.app.project.checkout.root);
-        let place = Place { root, cwd: known_root.map_or(root, |_| &main.head.folder) };
+        let main = &of.parts[0];
+        let root = &self.app.project.checkout.root;
+        let place = if is_absolute(&of.route.old_root) {
+            Place { root: &of.route.old_root, cwd: &main.head.folder }
+        } else {
+            Place { root, cwd: root }
+        };
         // Subagents' calls reach the hooks in between the main agent's.
         let mut others = Vec::new();
         for part in &of.parts[1..] {
@@ -176,7 +182,8 @@ impl Stage<'_> {
     }
 
     fn take(&self, run: &mut Run, playing: &mut Playing, moment: &Moment, place: &Place) -> Result<()> {
-        let (mark, happenings) = (moment.mark(), moment.happenings(place));
+        let mark = moment.mark();
+        let happenings = moment.happenings(place);
         let speaker = mark.as_ref().and_then(|mark| self.ledger.speaker(mark));
         match &moment.what {
             What::Branch(branch) => self.past.switch_to(branch),
@@ -189,7 +196,9 @@ impl Stage<'_> {
         if playing.is_copy {
             return Ok(());
         }
-        playing.new_marks.extend(mark.filter(|_| speaker.is_none() && !happenings.is_empty()));
+        if speaker.is_none() && !happenings.is_empty() {
+            playing.new_marks.extend(mark);
+        }
         if moment.at != Time::default() {
             playing.clock = moment.at;
         }

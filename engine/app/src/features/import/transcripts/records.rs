@@ -53,19 +53,24 @@ impl Records {
 
     /// The next record, or why its line is none. The outer error ends the file.
     pub fn next_record(&mut self) -> Result<Option<Result<Value>>> {
-        let (mut searched, mut is_too_long) = (0, false);
+        let mut searched = 0;
+        let mut is_too_long = false;
         loop {
             let end = memchr::memchr(b'\n', &self.buffer[self.start + searched..]).map(|at| searched + at + 1);
             searched = self.buffer.len() - self.start;
             if end.is_none() && searched > MAX_LINE_BYTES {
-                (is_too_long, self.start, searched) = (true, self.buffer.len(), 0);
+                is_too_long = true;
+                self.start = self.buffer.len();
+                searched = 0;
             }
             if end.is_none() && self.fill()? {
                 continue;
             }
             let len = end.unwrap_or(searched);
             let line = self.buffer[self.start..][..len].trim_ascii();
-            (self.start, self.line, searched) = (self.start + len, self.line + 1, 0);
+            self.start += len;
+            self.line += 1;
+            searched = 0;
             if is_too_long {
                 return Ok(Some(Err(anyhow!("it is longer than the limit of {MAX_LINE_BYTES} bytes"))));
             }
