@@ -154,3 +154,19 @@ withLibrary("the typings name every kind", (_, box) => {
       .split(/,\s+/),
   );
 });
+
+withLibrary("it notices the team's files, and works while the settings are broken", (library, box) => {
+  const file = box.write(".sayonce/logo.md", "---\nkind: fact\n---\n\nThe logo is blue\n");
+  box.run("trust", "--yes");
+  assert.equal(library.list().length, 1);
+  fs.rmSync(file);
+  box.write(join(box.store, "config.toml"), "capture = = on");
+  assert.deepEqual(library.list(), []);
+});
+
+withLibrary("a memory whose file is gone is marked stale", (library, box) => {
+  const file = box.write("src/price.ts", "export const cents = 1;\n");
+  assert.equal(library.remember({ text: "Prices are kept in cents", files: ["src/price.ts"] }).stale, undefined);
+  fs.rmSync(file);
+  assert.equal(library.list()[0].stale, true);
+});

@@ -40,6 +40,14 @@ async function injected(box, prompt) {
   return stdout;
 }
 
+scenario("what is accepted from the team gets its vector at once", async (box, context) => {
+  box.remember("The logo is blue");
+  const mock = await useEndpoint(box, context);
+  box.write(".sayonce/cache.md", `---\nkind: fact\n---\n\n${SLOW_CACHE}\n`);
+  await served(box, "trust", "--yes");
+  assert.ok(mock.sent().includes(SLOW_CACHE));
+});
+
 scenario("an endpoint serves recall and hooks, and gets no secret", async (box, context) => {
   const id = box.remember(SLOW_CACHE);
   box.remember("The logo is blue");

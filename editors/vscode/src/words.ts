@@ -22,7 +22,7 @@ export const KINDS: Record<Kind, { title: string; icon: string }> = {
 };
 
 export function isStale(memory: Memory): boolean {
-  return memory.caveats?.some((caveat) => /^(may be )?stale:/.test(caveat)) ?? false;
+  return memory.stale ?? false;
 }
 
 export function iconOf(memory: Memory): vscode.ThemeIcon {

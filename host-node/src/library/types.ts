@@ -26,6 +26,8 @@ export interface Memory {
   source_id?: string;
   /** Reasons to read it with care, in words: it seems outdated, or its file has changed. */
   caveats?: string[];
+  /** A file or symbol that it is about has changed or is gone. */
+  stale?: boolean;
 }
 
 export interface Found extends Memory {

@@ -72,16 +72,32 @@ pub fn memory(memory: &Memory) -> Value {
     view
 }
 
+pub fn memories<'a>(memories: impl IntoIterator<Item = &'a Memory>) -> Value {
+    memories.into_iter().map(memory).collect()
+}
+
+pub fn ids<'a>(memories: impl IntoIterator<Item = &'a Memory>) -> Vec<&'a str> {
+    memories.into_iter().map(|memory| memory.id.as_str()).collect()
+}
+
 pub fn with_caveats(memory: &Memory, caveats: &Caveats) -> Value {
-    let (mut view, phrases) = (self::memory(memory), caveats.phrases());
+    let mut view = self::memory(memory);
+    let phrases = caveats.phrases();
     if !phrases.is_empty() {
         view["caveats"] = phrases.into();
+    }
+    if caveats.is_stale() {
+        view["stale"] = true.into();
     }
     view
 }
 
 /// A view of `memory` for reading, with its times as the user's clocks showed them. JSON keeps UTC.
 pub fn in_zone(zone: &Zone, memory: &Memory, mut view: Value) -> Value {
+    // A reader has the caveat, which says more.
+    if let Some(fields) = view.as_object_mut() {
+        fields.shift_remove("stale");
+    }
     view["time"] = memory.time.spelled_in(zone).into();
     if let Some(until) = memory.until {
         view["until"] = until.spelled_in(zone).into();
@@ -116,9 +132,13 @@ pub fn found(found: &Found, explain: bool) -> Value {
 pub fn check_sentence(memory: &Memory) -> Option<String> {
     let Some(check) = memory.effective_check() else {
         let is_meant_to_stop = memory.kind == Kind::Rule || memory.guard.is_some_and(|guard| guard != Guard::Off);
-        return is_meant_to_stop.then(|| {
-            format!("No check follows from these words, so the {} is injected but stops nothing.", memory.kind)
-        });
+        if !is_meant_to_stop {
+            return None;
+        }
+        return Some(format!(
+            "No check follows from these words, so the {} is injected but stops nothing.",
+            memory.kind
+        ));
     };
     let does = one_line(&check.describe());
     Some(match memory.effective_guard() {
@@ -174,10 +194,12 @@ pub fn receipt(zone: &Zone, written: &Written, confirming: impl Fn(&Memory) -> S
         lines.push(format!("It says: \"{words}\" If yours is another point, call remember with it once more."));
     }
     lines.extend(memory.until.map(|until| format!("It holds until the end of {}.", until.date(zone))));
-    lines.extend(memory.searchable().contains("[redacted").then(|| "A secret in it was redacted.".to_owned()));
-    lines.extend(
-        had_private.then(|| "What was marked private was left out; an unclosed tag runs to the end.".to_owned()),
-    );
+    if memory.searchable().contains("[redacted") {
+        lines.push("A secret in it was redacted.".to_owned());
+    }
+    if *had_private {
+        lines.push("What was marked private was left out; an unclosed tag runs to the end.".to_owned());
+    }
     lines.extend(check_sentence(memory));
     lines.extend(contradictions(memory, contradicted, confirming));
     lines

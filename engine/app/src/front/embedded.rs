@@ -5,17 +5,21 @@
 use std::rc::Rc;
 
 use sayonce_memory::shelf::Pace;
+use sayonce_memory::store::Store;
 use sayonce_memory::store::inject::Budget;
 use sayonce_memory::{Error, Library, Listing, Note, Prompt, Query, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::context::app::App;
+use crate::ops;
 use crate::system::home::{self, Home};
 use crate::system::host::{Host, Storage};
 
 /// The home in a storage that holds nothing else.
 const OWN_HOME: &str = "sayonce";
+/// The process is the embedder's: it cannot mend the settings, and is not one to start again for upkeep.
+const OPTIONS: ops::Options = ops::Options { needs_settings: false, starts_upkeep: false };
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -38,6 +42,15 @@ fn invalid(error: anyhow::Error) -> Error {
     Error::Invalid(format!("{error:#}"))
 }
 
+/// A library owns its store, so it gets a second one that sees what the app's does.
+fn library_of(app: &App) -> Library {
+    let mut store = Store::open(app.home.host.clone(), &app.home.path, &app.project.key, Pace::Patient);
+    store.workspace = app.store.workspace.clone();
+    store.vector_search = app.store.vector_search;
+    store.embedder = app.store.embedder.clone();
+    Library::from_store(store)
+}
+
 /// Answers `call` for the project that `folder` is in.
 pub fn in_folder(host: Rc<dyn Host>, home: Option<&str>, folder: &str, call: Value) -> Result<Value> {
     if home.is_some_and(|home| home.trim().is_empty()) {
@@ -54,11 +67,11 @@ pub fn in_folder(host: Rc<dyn Host>, home: Option<&str>, folder: &str, call: Val
         Call::List(listing) => listing.file = listing.file.as_deref().map(|file| app.file_name(file)),
         _ => {}
     }
-    if matches!(call, Call::Remember(_) | Call::Forget(_)) {
-        app.register();
-    }
+    let is_write = matches!(call, Call::Remember(_) | Call::Forget(_));
     let place = json!({ "home": app.home.path, "root": app.project.checkout.root });
-    call.answer(&Library::from_store(app.store), app.config.budget(), place)
+    let answer = || call.answer(&library_of(&app), app.config.budget(), place);
+    let outcome = ops::run(&app, OPTIONS, || if is_write { ops::write(&app, answer) } else { Ok(answer()?) });
+    outcome.map_err(|error| error.downcast().unwrap_or_else(invalid))
 }
 
 /// Answers `call` for a named project in the caller's storage.

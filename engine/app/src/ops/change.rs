@@ -2,13 +2,15 @@
 
 use anyhow::{Result, bail};
 use sayonce_memory::record::content::{Content, Guard, Kind};
+use sayonce_memory::record::id::Id;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::time::Time;
+use sayonce_memory::session::learn::News;
 use sayonce_memory::store::Writer;
 use sayonce_search::Direction;
 use serde::Deserialize;
 
-use super::selection;
+use super::{selection, write};
 use crate::context::app::App;
 use crate::context::view;
 
@@ -42,64 +44,137 @@ pub fn expiry(app: &App, date: &str) -> Result<Option<Time>> {
     Ok(Some(Time(span.end.0 - 1)))
 }
 
+pub struct Edited {
+    pub memory: Memory,
+    /// An agent's words for another's memory, which wait for the user.
+    pub is_proposal: bool,
+    pub contradicted: Vec<Memory>,
+}
+
+pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<Edited> {
+    if change == Change::default() {
+        bail!("say what to change, such as its text, its reason, or whether it is pinned or done");
+    }
+    let memory = app.store.get(id)?;
+    change.check_fits(&memory)?;
+    if let Some(files) = &mut change.files {
+        *files = files.iter().filter(|file| !file.is_empty()).map(|file| app.file_name(file)).collect();
+    }
+    let is_about_words = change.text.is_some() || change.reason.is_some() || change.until.is_some();
+    let until = change.until.as_deref().map(|date| expiry(app, date)).transpose()?;
+    let exceptions = if change.confirm { exceptions_to(app, &memory)? } else { Vec::new() };
+    let revise = |content: &mut Content| {
+        change.settle(content, writer, exceptions);
+        content.until = until.unwrap_or(content.until);
+        if change.revive {
+            content.revived = Some(app.store.now());
+        }
+        change.set_fields(content);
+    };
+    let memory = write(app, || app.store.edit(memory, writer, revise))?;
+    let is_proposal = writer == Writer::Agent && is_about_words && memory.proposal.is_some();
+    if is_proposal {
+        app.store.tell_user_of(&memory, News::Proposed);
+    }
+    let contradicted = app.store.contradicted_by(&memory)?;
+    Ok(Edited { memory, is_proposal, contradicted })
+}
+
+/// The memories for every project that `memory` is an exception to.
+fn exceptions_to(app: &App, memory: &Memory) -> Result<Vec<Id>> {
+    let contradicted = app.store.contradicted_by(memory)?.into_iter();
+    Ok(contradicted.filter(|general| memory.is_exception_to(general)).map(|general| general.id).collect())
+}
+
 impl Change {
-    pub fn apply(self, app: &App, memory: Memory, writer: Writer) -> Result<Memory> {
+    fn check_fits(&self, memory: &Memory) -> Result<()> {
         if self.done.is_some() && self.kind.unwrap_or(memory.kind) != Kind::Goal {
             bail!("{} is a {}, and only a goal can be done; forget it instead", memory.id, memory.kind);
         }
         if self.accept && memory.proposal.is_none() {
             bail!("no change to {} has been proposed; `sayonce review` shows what waits", memory.id);
         }
+        Ok(())
+    }
+
+    /// Answers what `review` would ask about the memory.
+    fn settle(&self, content: &mut Content, writer: Writer, exceptions: Vec<Id>) {
+        if self.accept
+            && let Some(proposal) = content.proposal.take()
+        {
+            proposal.apply_to(content);
+        }
+        if self.confirm {
+            content.proposal = None;
+            content.contradicts = exceptions;
+            // The store then ties it to its files as they are now, however often it was confirmed before.
+            content.fingerprints.clear();
+        }
         // A user who shapes what sayonce caught or imported has looked at it.
         let is_shaped = self.kind.is_some() || self.check.is_some() || self.guard.is_some();
-        let confirms = writer == Writer::User && (self.confirm || self.accept || is_shaped);
-        let mut exceptions = if self.confirm { app.store.contradicted_by(&memory)? } else { Vec::new() };
-        exceptions.retain(|general| memory.is_exception_to(general));
-        let until = self.until.as_deref().map(|date| expiry(app, date)).transpose()?;
-        let edit = |it: &mut Content| {
-            if let Some(proposal) = it.proposal.take_if(|_| self.accept || self.confirm)
-                && self.accept
-            {
-                proposal.apply_to(it);
+        if writer == Writer::User && (self.confirm || self.accept || is_shaped) {
+            content.confirmed = true;
+        }
+    }
+
+    fn set_fields(self, content: &mut Content) {
+        if let Some(text) = self.text {
+            content.text = text;
+        }
+        if let Some(files) = self.files {
+            content.files = files;
+        }
+        if let Some(paths) = self.paths {
+            content.paths = paths;
+        }
+        if let Some(kind) = self.kind {
+            // A rule holds for every task, not just the one that it came from.
+            if kind.is_standing() && content.verdict.is_none() {
+                content.task = None;
             }
-            it.until = until.unwrap_or(it.until);
-            it.text = self.text.unwrap_or(std::mem::take(&mut it.text));
-            it.reason = self.reason.or(it.reason.take());
-            it.check = self.check.or(it.check.take());
-            it.guard = self.guard.or(it.guard);
-            it.pinned = self.pinned.unwrap_or(it.pinned);
-            it.done = self.done.unwrap_or(it.done);
-            it.paths = self.paths.unwrap_or(std::mem::take(&mut it.paths));
-            if let Some(files) = self.files {
-                it.files = files.iter().filter(|file| !file.is_empty()).map(|file| app.file_name(file)).collect();
-            }
-            if let Some(kind) = self.kind {
-                // A rule holds for every task, not just the one that it came from.
-                it.task.take_if(|_| kind.is_standing() && it.verdict.is_none());
-                it.kind = kind;
-            }
-            it.confirmed |= confirms;
-            if self.confirm {
-                it.contradicts = exceptions.into_iter().map(|general| general.id).collect();
-                // The store then ties it to its files as they are now, however often it was confirmed before.
-                it.fingerprints.clear();
-            }
-            if self.revive {
-                it.revived = Some(app.store.now());
-            }
-        };
-        Ok(app.store.edit(memory, writer, edit)?)
+            content.kind = kind;
+        }
+        content.reason = self.reason.or(content.reason.take());
+        content.check = self.check.or(content.check.take());
+        content.guard = self.guard.or(content.guard);
+        content.pinned = self.pinned.unwrap_or(content.pinned);
+        content.done = self.done.unwrap_or(content.done);
     }
 }
 
-/// Brings a memory back, and says which live memories stand in its place.
-pub fn restore(app: &App, memory: Memory) -> Result<(Memory, Vec<String>)> {
-    let Some(retirement) = memory.retired.clone() else { return Ok((memory, Vec::new())) };
-    let memory = app.store.restore(memory)?;
+pub struct Restored {
+    pub memory: Memory,
+    pub was_retired: bool,
+    /// Newer memories that seem to contradict it.
+    rivals: Vec<Memory>,
+    /// What replaced it, if that is live and not among the rivals.
+    successor: Option<Memory>,
+}
+
+/// Brings a memory back, and finds the live memories that stand in its place.
+pub fn restore(app: &App, id: &str) -> Result<Restored> {
+    let memory = app.store.get(id)?;
+    let Some(retirement) = memory.retired.clone() else {
+        return Ok(Restored { memory, was_retired: false, rivals: Vec::new(), successor: None });
+    };
+    let memory = write(app, || app.store.restore(memory))?;
     let rivals = app.store.meet_rivals(&memory)?;
-    let successor = retirement.replaced_by.map(|id| app.store.find(&id)).transpose()?.flatten();
-    let successor = successor.filter(|it| it.is_live() && rivals.iter().all(|rival| rival.id != it.id));
-    let notes = (rivals.iter().map(|it| format!("{} is newer and seems to contradict it.", view::mention(it))))
-        .chain(successor.map(|it| format!("{}, which replaced it, is still live.", view::mention(&it))));
-    Ok((memory, notes.collect()))
+    let successor = match retirement.replaced_by {
+        Some(id) if rivals.iter().all(|rival| rival.id != id) => app.store.find(&id)?.filter(Memory::is_live),
+        _ => None,
+    };
+    Ok(Restored { memory, was_retired: true, rivals, successor })
+}
+
+impl Restored {
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for rival in &self.rivals {
+            notes.push(format!("{} is newer and seems to contradict it.", view::mention(rival)));
+        }
+        if let Some(successor) = &self.successor {
+            notes.push(format!("{}, which replaced it, is still live.", view::mention(successor)));
+        }
+        notes
+    }
 }

@@ -6,6 +6,7 @@ use sayonce_memory::record::time::DAY;
 use sayonce_memory::shelf::Shelf;
 use sayonce_memory::shelf::audit::Audit;
 use sayonce_text::words::count;
+use serde::Serialize;
 
 use crate::agents::setup;
 use crate::context::app::App;
@@ -19,47 +20,71 @@ const FAULTS_SHOWN: usize = 5;
 const FAULT_DAYS: i64 = 7;
 const FIX: &str = "run `sayonce doctor --fix`";
 
-fn finding(name: &str, health: Health, detail: String) -> Finding {
-    Finding { name: name.to_owned(), health, detail }
+/// One line of `doctor`'s answer.
+#[derive(Serialize)]
+pub struct Item {
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// `doctor --fix` mends it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    fixable: bool,
+}
+
+impl From<Finding> for Item {
+    fn from(finding: Finding) -> Self {
+        Self { finding, fixable: false }
+    }
+}
+
+fn finding(name: &str, health: Health, detail: String) -> Item {
+    Finding { name: name.to_owned(), health, detail }.into()
+}
+
+fn fixable(name: &str, health: Health, trouble: &str) -> Item {
+    Item { fixable: true, ..finding(name, health, format!("{trouble}; {FIX}")) }
 }
 
 /// Every finding, after mending what can be mended if `fix` is set.
-pub fn check_up(app: &App, fix: bool) -> Vec<Finding> {
-    let unmended = fix.then(|| mend(app).err()).flatten();
+pub fn doctor(app: &App, fix: bool) -> Vec<Item> {
+    let mended = if fix { mend(app) } else { Ok(()) };
     let mut findings = examine(app);
-    findings.extend(unmended.map(|error| finding("fix", Health::Failed, format!("{error:#}"))));
+    if let Err(error) = mended {
+        findings.push(finding("fix", Health::Failed, format!("{error:#}")));
+    }
     findings
 }
 
-pub fn is_ok(findings: &[Finding]) -> bool {
-    findings.iter().all(|finding| finding.health != Health::Failed)
+pub fn is_ok(items: &[Item]) -> bool {
+    items.iter().all(|item| item.finding.health != Health::Failed)
 }
 
-pub fn to_json(findings: &[Finding]) -> serde_json::Value {
-    serde_json::json!({ "ok": is_ok(findings), "version": crate::system::VERSION, "checks": findings })
+pub fn to_json(items: &[Item]) -> serde_json::Value {
+    serde_json::json!({ "ok": is_ok(items), "version": crate::system::VERSION, "checks": items })
 }
 
-fn examine(app: &App) -> Vec<Finding> {
+fn examine(app: &App) -> Vec<Item> {
     let mut findings = vec![home_finding(app), config_finding(app)];
     match app.home.shelves() {
         Ok(shelves) => findings.extend(shelves.iter().flat_map(|shelf| shelf_findings(app, shelf))),
         Err(error) => findings.push(finding("projects", Health::Failed, format!("{error:#}"))),
     }
     findings.extend(remotes_finding(app));
-    findings.extend(crate::features::sync::finding(app));
-    findings.extend(crate::features::team::findings(app));
-    findings.push(crate::features::model_health::finding(app));
-    findings.extend(crate::features::summary::finding(app));
+    findings.extend(crate::features::sync::finding(app).into_iter().map(Item::from));
+    findings.extend(crate::features::team::findings(app).into_iter().map(Item::from));
+    findings.push(crate::features::model_health::finding(app).into());
+    findings.extend(crate::features::summary::finding(app).into_iter().map(Item::from));
     findings.extend(fault_findings(app));
     match home::user_folder(app.host()) {
-        Ok(user_home) => findings.extend(setup::diagnose(&app.site(&user_home, &|_| None))),
+        Ok(user_home) => findings.extend(setup::diagnose(&app.site(&user_home, &|_| None)).into_iter().map(Item::from)),
         Err(error) => findings.push(finding("clients", Health::Warning, format!("{error:#}"))),
     }
     findings
 }
 
-fn home_finding(app: &App) -> Finding {
-    let (host, path, probe) = (app.host(), &app.home.path, app.home.file("probe.tmp"));
+fn home_finding(app: &App) -> Item {
+    let host = app.host();
+    let path = &app.home.path;
+    let probe = app.home.file("probe.tmp");
     if host.metadata(path).is_none() {
         return finding("store", Health::Ok, format!("{path} will be made by the first write"));
     }
@@ -71,13 +96,14 @@ fn home_finding(app: &App) -> Finding {
     }
 }
 
-fn config_finding(app: &App) -> Finding {
+fn config_finding(app: &App) -> Item {
     let (health, detail) = match (&app.config.fault, app.config.unknown.as_slice()) {
         (Some(fault), _) => (Health::Failed, format!("{fault}. Until then nothing is captured")),
         (None, []) if app.config.capture().is_on() => (Health::Ok, "valid".into()),
         (None, []) => (Health::Ok, "valid; capture is off".into()),
         (None, unknown) => {
-            let (path, unknown) = (config::path(&app.home), unknown.join(", "));
+            let path = config::path(&app.home);
+            let unknown = unknown.join(", ");
             let effect = if app.config.doubtful.is_some() { ". Until they are mended nothing is captured" } else { "" };
             (
                 Health::Warning,
@@ -89,15 +115,18 @@ fn config_finding(app: &App) -> Finding {
 }
 
 /// Clones of a template stay one project if sayonce met them before their remotes were changed.
-fn remotes_finding(app: &App) -> Option<Finding> {
+fn remotes_finding(app: &App) -> Option<Item> {
     let remotes = Vec::from_iter(app.project.remotes_in_use(&app.home));
+    if remotes.len() < 2 {
+        return None;
+    }
     let mend = "if they are different projects, run `sayonce project split` in all but one";
-    let detail = || format!("checkouts of {} share one memory; {mend}", remotes.join(" and "));
-    (remotes.len() > 1).then(|| finding("remotes", Health::Warning, detail()))
+    let detail = format!("checkouts of {} share one memory; {mend}", remotes.join(" and "));
+    Some(finding("remotes", Health::Warning, detail))
 }
 
 /// Other projects are mentioned only when something is wrong with them.
-fn shelf_findings(app: &App, shelf: &Shelf) -> Vec<Finding> {
+fn shelf_findings(app: &App, shelf: &Shelf) -> Vec<Item> {
     let known = paths::name(&shelf.folder).parse().ok().and_then(|key| Known::read(&app.home, &key).ok());
     let name = match shelf.scope {
         Scope::User => "user memory".to_owned(),
@@ -107,8 +136,7 @@ fn shelf_findings(app: &App, shelf: &Shelf) -> Vec<Finding> {
         Ok(audit) => audit,
         Err(error) => return vec![finding(&name, Health::Failed, error.to_string())],
     };
-    let mut findings: Vec<_> =
-        troubles(&audit).into_iter().map(|(health, detail)| finding(&name, health, detail)).collect();
+    let mut findings = troubles(&name, &audit);
     if findings.is_empty() && app.store.shelves().iter().any(|own| own.folder == shelf.folder) {
         let memories = count(audit.live, "memory", "memories");
         findings.push(finding(&name, Health::Ok, format!("{memories}; the index agrees with the log")));
@@ -116,42 +144,51 @@ fn shelf_findings(app: &App, shelf: &Shelf) -> Vec<Finding> {
     findings
 }
 
-fn troubles(audit: &Audit) -> Vec<(Health, String)> {
-    let counted =
-        |number, one, many, rest: &str| (number > 0).then(|| format!("{} {rest}; {FIX}", count(number, one, many)));
-    let failures = [
-        audit.newer_file.as_deref().map(finding::newer_line),
-        audit.is_index_damaged.then(|| format!("the index is damaged; {FIX}")),
-        counted(audit.mismatched, "memory differs", "memories differ", "between the log and the index"),
-        counted(audit.damaged_lines, "line of the log is", "lines of the log are", "damaged"),
-        counted(audit.unfinished_purges, "purged memory is", "purged memories are", "still in the log"),
-    ];
-    let warnings = [
-        audit.is_index_behind.then(|| format!("the index is behind, so hooks see only part of the memory; {FIX}")),
-        audit.unreadable.first().map(|id| {
-            let memories = count(audit.unreadable.len(), "memory", "memories");
-            format!("{memories} in the log cannot be read, such as {id}; upgrade sayonce, or undo any edit by hand")
-        }),
-        audit.altered.first().map(finding::altered_line),
-        (!audit.set_aside.is_empty())
-            .then(|| format!("damaged lines were set aside in {}; read them, then delete", audit.set_aside.join(", "))),
-    ];
-    let failures = failures.into_iter().flatten().map(|detail| (Health::Failed, detail));
-    failures.chain(warnings.into_iter().flatten().map(|detail| (Health::Warning, detail))).collect()
+fn troubles(name: &str, audit: &Audit) -> Vec<Item> {
+    let mut troubles = Vec::new();
+    if let Some(file) = &audit.newer_file {
+        troubles.push(finding(name, Health::Failed, finding::newer_line(file)));
+    }
+    if audit.is_index_damaged {
+        troubles.push(fixable(name, Health::Failed, "the index is damaged"));
+    }
+    for (number, one, many, rest) in [
+        (audit.mismatched, "memory differs", "memories differ", "between the log and the index"),
+        (audit.damaged_lines, "line of the log is", "lines of the log are", "damaged"),
+        (audit.unfinished_purges, "purged memory is", "purged memories are", "still in the log"),
+    ] {
+        if number > 0 {
+            troubles.push(fixable(name, Health::Failed, &format!("{} {rest}", count(number, one, many))));
+        }
+    }
+    if audit.is_index_behind {
+        troubles.push(fixable(name, Health::Warning, "the index is behind, so hooks see only part of the memory"));
+    }
+    if let Some(id) = audit.unreadable.first() {
+        let memories = count(audit.unreadable.len(), "memory", "memories");
+        let detail =
+            format!("{memories} in the log cannot be read, such as {id}; upgrade sayonce, or undo any edit by hand");
+        troubles.push(finding(name, Health::Warning, detail));
+    }
+    if let Some(record) = audit.altered.first() {
+        troubles.push(finding(name, Health::Warning, finding::altered_line(record)));
+    }
+    if !audit.set_aside.is_empty() {
+        let detail = format!("damaged lines were set aside in {}; read them, then delete", audit.set_aside.join(", "));
+        troubles.push(finding(name, Health::Warning, detail));
+    }
+    troubles
 }
 
-fn fault_findings(app: &App) -> Vec<Finding> {
+fn fault_findings(app: &App) -> Vec<Item> {
     let mut recent = faults::all(&app.home);
     recent.retain(|fault| (app.store.now().0 - fault.at.0).abs() < FAULT_DAYS * DAY);
     if recent.is_empty() {
         return vec![finding("faults", Health::Ok, format!("none in the last {FAULT_DAYS} days"))];
     }
-    let describe = |it: &faults::Fault| {
-        finding(
-            "fault",
-            Health::Warning,
-            format!("{} in {}: {}", it.at.spelled_in(&app.store.zone), it.during, it.cause),
-        )
+    let describe = |fault: &faults::Fault| {
+        let detail = format!("{} in {}: {}", fault.at.spelled_in(&app.store.zone), fault.during, fault.cause);
+        Item { fixable: true, ..finding("fault", Health::Warning, detail) }
     };
     recent.iter().rev().take(FAULTS_SHOWN).map(describe).collect()
 }
@@ -161,7 +198,7 @@ fn mend(app: &App) -> Result<()> {
     for shelf in app.home.shelves()? {
         // What cannot be mended is reported by the checks that follow.
         let Ok(audit) = shelf.audit() else { continue };
-        if troubles(&audit).iter().any(|(_, detail)| detail.ends_with(FIX)) && audit.newer_format.is_none() {
+        if troubles(&shelf.folder, &audit).iter().any(|trouble| trouble.fixable) && audit.newer_format.is_none() {
             shelf.mend()?;
         }
     }

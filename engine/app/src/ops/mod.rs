@@ -1,7 +1,20 @@
-//! What a caller can ask for. It knows no command line, MCP or HTTP.
+//! What a caller can ask for: one function each, from a typed request to a typed outcome. It knows no command line,
+//! MCP or HTTP.
+//!
+//! A front end serves each request inside [`run`]. An operation that changes memories does so inside [`write`].
 
 pub mod change;
+pub mod find;
 pub mod health;
+pub mod preview;
+pub mod remember;
+pub mod removal;
 pub mod report;
+pub mod review;
 pub mod selection;
+pub mod sharing;
+pub mod show;
 pub mod upkeep;
+mod wrapper;
+
+pub use self::wrapper::{Options, run, write, write_in_bulk};

@@ -24,7 +24,7 @@ pub struct Row {
     pub counts: Counts,
     pub status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub advice: Option<String>,
+    pub advice: Option<Advice>,
     /// The latest violations, and then the latest other showings that counted.
     pub evidence: Vec<Evidence>,
 }
@@ -39,15 +39,34 @@ pub struct Evidence {
     pub weak: bool,
 }
 
-fn advice(memory: &Memory, counts: &Counts) -> Option<String> {
+/// In JSON it is its words.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Advice {
+    Keep(&'static str),
+    Act(String),
+}
+
+impl Advice {
+    pub fn words(&self) -> &str {
+        match self {
+            Self::Keep(words) => words,
+            Self::Act(words) => words,
+        }
+    }
+}
+
+fn advice(memory: &Memory, counts: &Counts) -> Option<Advice> {
     let id = &memory.id;
     let is_advice = memory.kind.is_standing() || matches!(memory.kind, Kind::Correction | Kind::Lesson);
-    Some(match counts.status() {
-        Status::Useful => "keep".into(),
+    let action = match counts.status() {
+        Status::Useful => return Some(Advice::Keep("keep")),
         Status::Dead if matches!(memory.kind, Kind::Lesson | Kind::Fix) && !memory.pinned => {
             format!("no longer injected: delete it, or reword it and run `sayonce edit {id} --revive`")
         }
-        _ if counts.stops > 0 && counts.stops >= counts.violated => "keep: the guard is enforcing it".into(),
+        _ if counts.stops > 0 && counts.stops >= counts.violated => {
+            return Some(Advice::Keep("keep: the guard is enforcing it"));
+        }
         Status::Dead if memory.effective_check().is_none() => {
             format!("never followed: reword it, or give it a check with `sayonce edit {id} --check`")
         }
@@ -57,7 +76,8 @@ fn advice(memory: &Memory, counts: &Counts) -> Option<String> {
             "has never applied: delete it, unless it is there for a rare case".into()
         }
         _ => return None,
-    })
+    };
+    Some(Advice::Act(action))
 }
 
 impl Row {
@@ -89,7 +109,8 @@ impl Row {
     /// The `usage` of a memory that is shown in full.
     pub fn usage_json(&self) -> Value {
         let mut view = json!(self.counts);
-        (view["status"], view["evidence"]) = (json!(self.status), json!(self.evidence));
+        view["status"] = json!(self.status);
+        view["evidence"] = json!(self.evidence);
         view
     }
 }

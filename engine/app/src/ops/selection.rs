@@ -10,24 +10,15 @@ use sayonce_search::Direction;
 use sayonce_text::words::shorten;
 
 use crate::context::app::App;
-use crate::front::cli::choice;
 
-#[derive(Debug, Default, PartialEq, clap::Args)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Selection {
-    /// Only this kind; may be repeated
-    #[arg(long = "kind", value_name = "KIND", value_parser = choice::<Kind>(Kind::NAMES), ignore_case = true)]
+    /// Every kind if empty.
     pub kinds: Vec<Kind>,
-    /// Only memories about this file
-    #[arg(long, value_name = "PATH")]
     pub file: Option<String>,
-    /// Only this project's memories, or only those for every project
-    #[arg(long, value_parser = choice::<Scope>(Scope::NAMES), ignore_case = true)]
     pub scope: Option<Scope>,
-    /// Only from this date on: 2026-03-04, yesterday, monday, 3d, "last week"
-    #[arg(long, value_name = "DATE")]
+    /// A date, as `period` reads it.
     pub since: Option<String>,
-    /// Only up to the end of this date
-    #[arg(long, value_name = "DATE")]
     pub until: Option<String>,
 }
 
@@ -48,6 +39,10 @@ pub fn period(app: &App, text: &str, direction: Direction) -> Result<Range<Time>
 }
 
 impl Selection {
+    pub fn of_kinds(kinds: impl IntoIterator<Item = Kind>) -> Self {
+        Self { kinds: Vec::from_iter(kinds), ..Self::default() }
+    }
+
     pub fn filter(&self, app: &App) -> Result<Filter> {
         let period = |text: &Option<String>| text.as_deref().map(|text| period(app, text, Direction::Past)).transpose();
         Ok(Filter {

@@ -67,7 +67,7 @@ impl Library {
     pub fn remember(&self, note: impl Into<Note>) -> Result<Memory> {
         let Note { text, kind, reason, files, replaces, scope, origin } = note.into();
         self.call(|store| {
-            let (replaces, kind, scope) = store.placement(replaces.as_deref(), kind, scope)?;
+            let (replaces, kind, scope) = store.placement(replaces.as_deref(), kind, scope, Writer::of(origin))?;
             let content = Content { reason, files, replaces, ..Content::new(kind, text, origin, store.now()) };
             describe(store, &store.remember(content, scope)?.memory)
         })

@@ -39,6 +39,9 @@ pub struct Memory {
     /// Reasons to read it with care, in words: it seems outdated, or its file has changed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub caveats: Vec<String>,
+    /// A file or symbol that it is about has changed or is gone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stale: bool,
 }
 
 impl Memory {
@@ -55,6 +58,7 @@ impl Memory {
             episode: memory.episode.clone(),
             source_id: memory.source_id.clone(),
             caveats: caveats.phrases(),
+            stale: caveats.is_stale(),
         }
     }
 }

@@ -87,3 +87,29 @@ fn bad_input_is_refused() {
     assert!(matches!(library.forget("abcdefgh1234"), Err(Error::NotFound(_))));
     assert!(matches!(Library::open(storage(), "/home", ""), Err(Error::Invalid(_))));
 }
+
+#[test]
+fn an_agent_names_the_scope_to_replace_a_memory_for_every_project() {
+    let library = open(&storage(), "shop");
+    let by_agent = |text: &str| Note { origin: crate::Origin::Agent, ..Note::from(text) };
+    let old = library.remember(Note { scope: Some(Scope::User), ..by_agent("The port is 8080") }).unwrap();
+    let new = Note { replaces: Some(old.id), ..by_agent("The port is 9090") };
+    assert!(library.remember(new.clone()).unwrap_err().to_string().contains("is for every project"));
+    assert_eq!(texts(&library), ["The port is 8080"]);
+    library.remember(Note { scope: Some(Scope::User), ..new }).unwrap();
+    assert_eq!(texts(&library), ["The port is 9090"]);
+}
+
+#[test]
+fn only_another_live_memory_replaces_one() {
+    let library = open(&storage(), "shop");
+    let old = library.remember("The logo is blue").unwrap();
+    let gone = library.remember("Invoices go out on Mondays").unwrap();
+    library.forget(&gone.id).unwrap();
+    let memory = library.store.get(&old.id).unwrap();
+    for successor in [&old.id, &gone.id, "000000000000"] {
+        let refusal = library.store.replace(&memory, &successor.parse().unwrap()).unwrap_err();
+        assert!(refusal.to_string().contains("only another live memory"), "{refusal}");
+    }
+    assert_eq!(texts(&library), ["The logo is blue"]);
+}

@@ -19,7 +19,7 @@ pub enum Writer {
 }
 
 impl Writer {
-    pub(super) fn of(origin: Origin) -> Self {
+    pub(crate) fn of(origin: Origin) -> Self {
         if origin == Origin::Agent { Self::Agent } else { Self::User }
     }
 }
@@ -70,7 +70,8 @@ impl Store {
         let header = self.project.header(Type::Memory, Some(&memory.id));
         let parents = std::mem::replace(&mut memory.lineage.heads, vec![header.id.clone()]);
         memory.lineage.depth = memory.lineage.depth.saturating_add(1);
-        (memory.content, memory.conflicts) = (content, Vec::new());
+        memory.content = content;
+        memory.conflicts.clear();
         Header { parents, depth: memory.lineage.depth, ..header }.with(&memory.content)
     }
 
@@ -139,8 +140,15 @@ impl Store {
         Ok(())
     }
 
-    /// Retires `old` in favour of a memory that exists already.
+    /// Retires `old` in favour of another memory, which must be live so that what it says is not lost.
     pub fn replace(&self, old: &Memory, by: &Id) -> Result<()> {
+        let is_live = self.find(by)?.is_some_and(|successor| successor.is_live());
+        if *by == old.id || !is_live {
+            return Err(Error::Invalid(format!(
+                "only another live memory can replace {}, and {by} is not one",
+                old.id
+            )));
+        }
         self.shelf(old.scope).write(&[self.retirement(old, Some(by))])
     }
 

@@ -99,6 +99,11 @@ pub struct Caveats {
 }
 
 impl Caveats {
+    /// A file that was never seen is unverified, not stale.
+    pub fn is_stale(&self) -> bool {
+        !matches!(self.staleness, None | Some(Staleness::NeverSeen(_)))
+    }
+
     pub fn phrases(&self) -> Vec<String> {
         let phrases = [
             self.expired.map(|day| format!("expired after {day}")),

@@ -38,7 +38,8 @@ fn enrich(known: &mut Content, repeat: Content) {
         known.kind = repeat.kind;
     }
     if is_by_user || (repeat.origin == Origin::Agent && known.origin == Origin::Imported && !known.confirmed) {
-        (known.origin, known.loaded_by) = (repeat.origin, None);
+        known.origin = repeat.origin;
+        known.loaded_by = None;
     }
     if is_by_user || (known.origin == repeat.origin && !known.confirmed) {
         known.reason = repeat.reason.or(known.reason.take());
@@ -66,7 +67,8 @@ fn enrich(known: &mut Content, repeat: Content) {
     known.nesting.extend(repeat.nesting.into_iter().filter(|(file, _)| known.files.contains(file)));
     known.symbols = repeat.symbols;
     if !repeat.contradicts.is_empty() {
-        (known.contradicts, known.time) = (repeat.contradicts, repeat.time);
+        known.contradicts = repeat.contradicts;
+        known.time = repeat.time;
     }
 }
 
@@ -82,22 +84,34 @@ impl Store {
     }
 
     pub(super) fn anchor(&self, content: &mut Content, scope: Scope) {
-        if let Some(workspace) = self.workspace.as_deref().filter(|_| scope == Scope::Project) {
+        if scope == Scope::Project
+            && let Some(workspace) = self.workspace.as_deref()
+        {
             workspace::anchor(content, workspace);
         }
     }
 
     /// What a new memory replaces, and its kind and scope. Where its writer names neither, it takes the old one's, so
-    /// that rewording a rule does not demote it.
+    /// that rewording a rule does not demote it. An agent must name the scope to replace a memory for every project.
     pub fn placement(
         &self,
         replaces: Option<&str>,
         kind: Option<Kind>,
         scope: Option<Scope>,
+        writer: Writer,
     ) -> Result<(Option<Id>, Kind, Scope)> {
-        let old = replaces.map(|id| self.get(id)).transpose()?;
-        let (old_kind, old_scope) = old.as_ref().map(|old| (old.kind, old.scope)).unwrap_or_default();
-        Ok((old.map(|old| old.id), kind.unwrap_or(old_kind), scope.unwrap_or(old_scope)))
+        let Some(id) = replaces else {
+            return Ok((None, kind.unwrap_or_default(), scope.unwrap_or_default()));
+        };
+        let old = self.get(id)?;
+        if writer == Writer::Agent && old.scope == Scope::User && scope != Some(Scope::User) {
+            return Err(Error::Invalid(format!(
+                "{} is for every project; to change it in all of them give scope: \"user\", and for this project \
+                 alone leave out replaces",
+                old.id
+            )));
+        }
+        Ok((Some(old.id.clone()), kind.unwrap_or(old.kind), scope.unwrap_or(old.scope)))
     }
 
     /// Stores `content` under a new random id. If it names one in `replaces`, that one is retired.
@@ -208,7 +222,8 @@ impl Store {
     pub(crate) fn learned_revision(&self, id: &Id, content: Content) -> Result<Option<(Id, Record)>> {
         let mut content = self.admit(content)?;
         self.anchor(&mut content, Scope::Project);
-        let (mut id, mut live) = (id.clone(), None);
+        let mut id = id.clone();
+        let mut live = None;
         loop {
             let records = self.records(Scope::Project, &Subject::Memory(id.clone()))?;
             let known = fold(&records, Scope::Project);

@@ -95,6 +95,10 @@ impl Check {
 
     /// What the check does, for a person: "stops `npm`".
     pub fn describe(&self) -> String {
+        format!("stops {}", self.what_it_stops())
+    }
+
+    pub fn what_it_stops(&self) -> String {
         let stopped = self.0.iter().map(|clause| match clause {
             Clause::Ban { command, .. } => format!("`{}`", command.to_string().trim_start_matches("* ")),
             Clause::Require(command) => format!("`{}` without `{}`", command.without_flags(), command.flag_text()),
@@ -108,6 +112,6 @@ impl Check {
             Clause::BanInEdit { text, within: Some(glob) } => format!("adding `{text}` to `{glob}`"),
             Clause::BanInEdit { text, within: None } => format!("adding `{text}` to code"),
         });
-        format!("stops {}", stopped.collect::<Vec<_>>().join(", "))
+        stopped.collect::<Vec<_>>().join(", ")
     }
 }

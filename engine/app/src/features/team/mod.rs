@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 pub use self::folder::{Folder, Shared};
-pub use self::share::share;
+pub use self::share::{Written, share};
 use crate::context::app::App;
 use crate::context::config::{self, keys};
 use crate::context::view;

@@ -1,11 +1,12 @@
 //! The command line: each command is defined here once, for parsing, help and completions.
 
-pub(super) mod commands;
+mod commands;
+mod selection;
 
 use std::rc::Rc;
 use std::str::FromStr;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 use sayonce_memory::shelf::Pace;
@@ -14,12 +15,12 @@ use sayonce_text::redact::printable;
 use self::commands::*;
 use super::console::Console;
 use super::mcp;
-use crate::Next;
 use crate::context::app::App;
 use crate::system::VERSION;
 use crate::system::home::{self, Home};
 use crate::system::host::{Host, Stream};
 use crate::system::reporter::Reporter;
+use crate::{Next, ops};
 
 const FAILURE: u8 = 1;
 const USAGE: u8 = 2;
@@ -131,7 +132,8 @@ fn dispatch(host: Rc<dyn Host>, cli: Cli, console: &Console) -> Result<Next> {
         console.write(&String::from_utf8_lossy(&script));
         return Ok(Next::Exit(0));
     }
-    let (folder, home) = (home::working_folder(&*host)?, Home::find(host, cli.home.as_deref())?);
+    let folder = home::working_folder(&*host)?;
+    let home = Home::find(host, cli.home.as_deref())?;
     if let Command::Mcp { plugin } = cli.command {
         return Ok(Next::ServeMcp(mcp::Server::new(home, folder, plugin)));
     }
@@ -140,15 +142,13 @@ fn dispatch(host: Rc<dyn Host>, cli: Cli, console: &Console) -> Result<Next> {
     }
     let app = &App::open(home, &folder, Pace::Patient);
     let can_mend_settings = matches!(cli.command, Command::Doctor(_) | Command::Config(_) | Command::Setup(_));
-    if let Some(fault) = app.config.fault.as_ref().filter(|_| !can_mend_settings) {
-        bail!("{fault}");
-    }
-    crate::features::team::notice_changes(app);
-    let brings_words = matches!(
-        cli.command,
-        Command::Remember(_) | Command::Edit(_) | Command::Restore(_) | Command::Review(_) | Command::Import(_)
-    );
-    match cli.command {
+    let options = ops::Options { needs_settings: !can_mend_settings, starts_upkeep: false };
+    ops::run(app, options, || run_command(app, cli.command, console))?;
+    Ok(Next::Exit(0))
+}
+
+fn run_command(app: &App, command: Command, console: &Console) -> Result<()> {
+    match command {
         Command::Remember(args) => args.run(app, console),
         Command::Recall(args) => args.run(app, console),
         Command::List(args) => args.run(app, console),
@@ -160,9 +160,9 @@ fn dispatch(host: Rc<dyn Host>, cli: Cli, console: &Console) -> Result<Next> {
         Command::Cleanup(args) => args.run(app, console),
         Command::Report(args) => args.run(app, console),
         Command::Preview(args) => args.run(app, console),
-        Command::Import(args) => args.run(app, console),
+        Command::Import(args) => ops::write_in_bulk(app, || args.run(app, console)),
         Command::Export(args) => args.run(app, console),
-        Command::Sync(args) => args.run(app, console),
+        Command::Sync(args) => ops::write_in_bulk(app, || args.run(app, console)),
         Command::Share(args) => args.run(app, console),
         Command::Trust(args) => args.run(app, console),
         Command::Setup(args) => args.run(app, console),
@@ -170,14 +170,10 @@ fn dispatch(host: Rc<dyn Host>, cli: Cli, console: &Console) -> Result<Next> {
         Command::Project(args) => args.run(app, console),
         Command::Config(args) => args.run(app, console),
         Command::Model(args) => args.run(app, console),
-        Command::Summarize(args) => args.run(app, console),
+        Command::Summarize(args) => ops::write_in_bulk(app, || args.run(app, console)),
         Command::Index(args) => args.run(app, console),
         Command::Completions { .. } | Command::Hook { .. } | Command::Mcp { .. } | Command::Ui(_) => Ok(()),
-    }?;
-    if brings_words {
-        crate::features::vectors::top_up(app);
     }
-    Ok(Next::Exit(0))
 }
 
 #[cfg(test)]

@@ -35,7 +35,8 @@ impl Console {
             true => String::new(),
             false => self.paint(Style::Yellow, format!(" [{}]", one_line(&notes.join("; ")))),
         };
-        let (id, date) = (self.paint(Style::Cyan, &memory.id), self.paint(Style::Dim, memory.time.date(&self.zone)));
+        let id = self.paint(Style::Cyan, &memory.id);
+        let date = self.paint(Style::Dim, memory.time.date(&self.zone));
         format!("{id}  {date}  {:<10}  {}{notes}", memory.kind, shorten(&memory.sentence(), LINE_BYTES))
     }
 
@@ -47,7 +48,8 @@ impl Console {
     pub fn explanation_line(&self, found: &Found) -> String {
         let Found { score, evidence, needed, .. } = found;
         let signals: Vec<_> = found.signals.iter().map(|(name, part)| format!("{name} {part:+.2}")).collect();
-        let (signals, matched) = (signals.join(", "), one_line(&found.matched.join(" ")));
+        let signals = signals.join(", ");
+        let matched = one_line(&found.matched.join(" "));
         let matched = if matched.is_empty() { String::new() } else { format!("; matched: {matched}") };
         let line = format!("    score {score:.2} ({signals}); evidence {evidence:.2}, {needed:.2} to inject{matched}");
         self.paint(Style::Dim, line)

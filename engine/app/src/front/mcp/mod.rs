@@ -11,7 +11,7 @@ mod tools;
 mod workplace;
 mod write_tools;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use sayonce_memory::Scope;
 use sayonce_memory::shelf::Pace;
 use sayonce_memory::store::Graphs;
@@ -27,7 +27,7 @@ use self::workplace::{Workplace, why_no_project};
 use crate::agents::setup;
 use crate::context::app::App;
 use crate::context::project::Checkout;
-use crate::ops::upkeep;
+use crate::ops;
 use crate::system::home::{self, Home};
 
 pub const NAME: &str = "sayonce";
@@ -35,6 +35,8 @@ pub const NAME: &str = "sayonce";
 pub const ROOTS_WAIT_MS: u32 = 3000;
 /// An error may quote an argument of any length.
 const MAX_ERROR_BYTES: usize = 4000;
+/// An agent cannot mend the settings, and should not lose its memory over them.
+const OPTIONS: ops::Options = ops::Options { needs_settings: false, starts_upkeep: true };
 
 pub struct Server {
     home: Home,
@@ -59,12 +61,15 @@ impl Server {
     }
 
     pub fn instructions(&self) -> Option<&'static str> {
-        (!self.is_double).then_some(tools::INSTRUCTIONS)
+        if self.is_double { None } else { Some(tools::INSTRUCTIONS) }
     }
 
     /// The `tools` of a `tools/list` result.
     pub fn tools(&self) -> Value {
-        TOOLS.iter().filter(|_| !self.is_double).map(tools::Tool::describe).collect()
+        if self.is_double {
+            return Value::Array(Vec::new());
+        }
+        TOOLS.iter().map(tools::Tool::describe).collect()
     }
 
     /// Whether to ask a client that offers roots for them: after `initialized`, after a change, and before a call.
@@ -89,9 +94,10 @@ impl Server {
     }
 
     fn try_call(&self, name: &str, arguments: Value) -> Result<String> {
-        let names = || TOOLS.iter().map(|tool| tool.name).collect::<Vec<_>>().join(", ");
-        let tool = TOOLS.iter().find(|tool| tool.name == name);
-        let tool = tool.with_context(|| format!("there is no such tool; the tools are {}", names()))?;
+        let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
+            let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
+            bail!("there is no such tool; the tools are {}", names.join(", "));
+        };
         let arguments = Arguments::check(tool, arguments)?;
         let folder = self.workplace.folder(&*self.home.host);
         let no_project = why_no_project(&*self.home.host, &folder);
@@ -103,18 +109,11 @@ impl Server {
         }
         let mut app = App::open(self.home.clone(), &folder, Pace::Patient);
         app.store.graphs = Some(self.graphs.clone());
-        if no_project.is_none() {
-            if tool.effect != Effect::Reads {
-                app.register();
-            }
-            crate::features::team::notice_changes(&app);
+        if no_project.is_some() {
+            // With no checkout, no write makes a project of the folder.
+            app.store.workspace = None;
         }
-        let text = (tool.run)(&app, &arguments)?;
-        if tool.effect != Effect::Reads {
-            crate::features::vectors::top_up(&app);
-        }
-        // Clients without hooks have no other occasion for upkeep.
-        upkeep::catch_up(&app).ok();
+        let text = ops::run(&app, OPTIONS, || (tool.run)(&app, &arguments))?;
         Ok(match no_project {
             Some(cause) if tool.effect == Effect::Reads => {
                 format!("{}\n{text}", inert(&format!("The project's memories are not included. {cause}")))

@@ -1,14 +1,11 @@
 //! The tools that read.
 
-use std::cmp::Reverse;
-
 use anyhow::{Result, bail};
 use sayonce_memory::record::content::Kind;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::store::inject::block::inert;
 use sayonce_memory::store::inject::line;
-use sayonce_memory::store::recall::{Filter, Search};
 use sayonce_text::redact::printable;
 use sayonce_text::words::{count, shorten};
 
@@ -16,6 +13,7 @@ use super::arguments::Arguments;
 use super::size::{RESULT_BYTES, bounded};
 use crate::context::app::App;
 use crate::context::view;
+use crate::ops::find::{self, standing};
 use crate::ops::selection::Selection;
 
 const LINE_BYTES: usize = 400;
@@ -41,26 +39,20 @@ fn or_else(lines: Vec<String>, nothing: &str, max_bytes: usize) -> String {
     if lines.is_empty() { nothing.to_owned() } else { bounded(&lines, max_bytes) }
 }
 
-/// The rules in force, the weightiest first.
-fn standing(app: &App) -> Result<Vec<Memory>> {
-    let mut rules = [app.store.all(&Key::Kind(Kind::Rule))?, app.store.all(&Key::Kind(Kind::Preference))?].concat();
-    rules.retain(|rule| rule.is_in_force(app.store.now()));
-    rules.sort_by_key(|rule| Reverse((rule.pinned, rule.is_users_rule(), rule.repeats)));
-    Ok(rules)
-}
-
 pub fn recall(app: &App, arguments: &Arguments) -> Result<String> {
     let [file, since, until] = ["file", "since", "until"].map(|name| arguments.text(name));
     let selection = Selection { kinds: Vec::from_iter(arguments.choice("kind")), file, since, until, scope: None };
-    let (query, limit) = (arguments.required("query"), arguments.count("limit", 10, MAX_LIMIT)?);
-    let search = Search { kinds: &selection.kinds, filter: selection.filter(app)?, ..Search::new(&query, limit) };
-    let lines = app.store.recall(search)?.iter().map(|it| line(app, &it.memory, LINE_BYTES)).collect::<Result<_>>()?;
+    let query = arguments.required("query");
+    let limit = arguments.count("limit", 10, MAX_LIMIT)?;
+    let results = find::recall(app, &query, &selection, limit)?;
+    let lines = results.iter().map(|it| line(app, &it.memory, LINE_BYTES)).collect::<Result<_>>()?;
     Ok(or_else(lines, "No memory matches.", RESULT_BYTES))
 }
 
 pub fn recall_corrections(app: &App, arguments: &Arguments) -> Result<String> {
-    let (task, limit) = (arguments.required("task"), arguments.count("limit", 5, MAX_LIMIT)?);
-    let verdicts = app.store.recall(Search { kinds: &[Kind::Correction], ..Search::new(&task, limit) })?;
+    let task = arguments.required("task");
+    let limit = arguments.count("limit", 5, MAX_LIMIT)?;
+    let verdicts = find::recall(app, &task, &Selection::of_kinds([Kind::Correction]), limit)?;
     let rules: Vec<_> = standing(app)?.iter().map(|rule| line(app, rule, ADVICE_BYTES)).collect::<Result<_>>()?;
     let verdicts = verdicts.iter().map(|it| line(app, &it.memory, ADVICE_BYTES)).collect::<Result<_>>()?;
     let rules = section("Standing rules:", rules);
@@ -73,7 +65,8 @@ pub fn recall_corrections(app: &App, arguments: &Arguments) -> Result<String> {
 }
 
 pub fn list_memory(app: &App, arguments: &Arguments) -> Result<String> {
-    let (store, kind) = (&app.store, arguments.choice::<Kind>("kind"));
+    let store = &app.store;
+    let kind = arguments.choice::<Kind>("kind");
     let recent =
         arguments.count("recent", if kind.is_some_and(Kind::is_standing) { MAX_LIMIT } else { 10 }, MAX_LIMIT)?;
     let with_status = |memories: Vec<Memory>| -> Result<Vec<String>> {
@@ -81,10 +74,10 @@ pub fn list_memory(app: &App, arguments: &Arguments) -> Result<String> {
         memories.iter().map(line).collect()
     };
     let lines = match kind {
-        Some(kind) => with_status(store.list(&[kind], &Filter::default(), recent)?)?,
+        Some(kind) => with_status(find::list(app, &Selection::of_kinds([kind]), recent)?)?,
         None => {
-            let others: Vec<_> = Kind::ALL.iter().copied().filter(|kind| !kind.is_standing()).collect();
-            let newest = with_status(store.list(&others, &Filter::default(), recent)?)?;
+            let others = Selection::of_kinds(Kind::ALL.iter().copied().filter(|kind| !kind.is_standing()));
+            let newest = with_status(find::list(app, &others, recent)?)?;
             [section("Standing rules:", with_status(standing(app)?)?), section("Newest first:", newest)].concat()
         }
     };
@@ -104,14 +97,17 @@ fn in_full(app: &App, memory: &Memory) -> Result<String> {
         let text = value.as_str().map_or_else(|| value.to_string(), String::from);
         lines.push(format!("{name}: {}", printable(&text).replace('\n', "\n  ")));
     }
-    let (history, counts) = (app.store.history(memory)?, app.store.usage(memory)?.counts);
+    let history = app.store.history(memory)?;
+    let counts = app.store.usage(memory)?.counts;
     lines.push(format!("status: {}, shown {}", counts.status(), count(counts.shown as usize, "time", "times")));
     let step = |it: &sayonce_memory::store::Step| {
         let words =
             it.content.as_ref().map_or(String::new(), |it| format!(": {}", shorten(&inert(&it.text), LINE_BYTES)));
         format!("- {} {}{words}", it.at.date(&app.store.zone), it.change)
     };
-    lines.extend(section("history:", history.iter().filter(|_| history.len() > 1).map(step).collect()));
+    if history.len() > 1 {
+        lines.extend(section("history:", history.iter().map(step).collect()));
+    }
     let neighbours = app.store.neighbours(memory)?.iter().map(|it| line(app, it, 200)).collect::<Result<_>>()?;
     lines.extend(section("neighbours in time:", neighbours));
     Ok(lines.join("\n") + "\n")

@@ -14,8 +14,7 @@ use super::routes::Arguments;
 use super::sharing;
 use crate::context::app::App;
 use crate::context::view;
-use crate::front::cli::commands::cleanup::clutter_json;
-use crate::front::cli::commands::review::question_json;
+use crate::ops::review::{self, clutter_json, question_json};
 
 /// Finding stale notes and duplicates reads every memory, so in a larger store it waits to be asked for.
 const ALWAYS_THOROUGH_UP_TO: usize = 5000;
@@ -59,8 +58,8 @@ impl Item {
 pub fn list(app: &App, arguments: &mut Arguments) -> Result<Value> {
     let store = &app.store;
     let is_thorough = arguments.take("thorough")? || store.count(&Key::Live)? <= ALWAYS_THOROUGH_UP_TO;
-    let questions = if is_thorough { store.questions() } else { store.undecided() }?;
-    let clutter = if is_thorough { store.clutter()? } else { Vec::new() };
+    let questions = if is_thorough { review::questions(app)? } else { store.undecided()? };
+    let clutter = if is_thorough { review::clutter(app)? } else { Vec::new() };
     let mut items: Vec<_> = questions.into_iter().map(Item::Question).collect();
     items.extend(clutter.into_iter().map(Item::Clutter));
     let mut asked = BTreeSet::new();

@@ -1,31 +1,26 @@
 //! Finds, shows and changes memories.
 
 use anyhow::{Result, ensure};
-use sayonce_memory::record::content::{Content, Kind, Origin, Scope};
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::shelf::Cursor;
 use sayonce_memory::store::Writer;
 use sayonce_memory::store::page::Page;
-use sayonce_memory::store::recall::Search;
 use serde_json::{Value, json};
 
 use super::routes::Arguments;
 use crate::context::app::App;
 use crate::context::view;
-use crate::front::cli::commands::forget::{ids, preview_json, purge};
-use crate::front::cli::commands::show::Details;
-use crate::ops::change::Change;
-use crate::ops::report;
+use crate::ops::change::{self, Edited};
+use crate::ops::remember::{self, Note};
+use crate::ops::removal::{self, Target};
+use crate::ops::report::{self, Advice};
 use crate::ops::selection::Selection;
+use crate::ops::{self, find};
 
 pub const PAGE: usize = 30;
 /// Every later page is cut from one ranking of this length.
 const MAX_RANKED: usize = 10 * PAGE;
-
-fn named(app: &App, arguments: &mut Arguments) -> Result<Memory> {
-    Ok(app.store.get(&arguments.take::<String>("id")?)?)
-}
 
 /// Adds how the memory has fared, with the verdicts that a chart is drawn from.
 fn add_usage(app: &App, memory: &Memory, view: &mut Value) -> Result<()> {
@@ -33,9 +28,68 @@ fn add_usage(app: &App, memory: &Memory, view: &mut Value) -> Result<()> {
     let verdicts: Value = usage.showings.iter().map(|it| json!({ "time": it.time, "verdict": it.outcome })).collect();
     let row = report::Row::of(memory, usage);
     view["usage"] = row.usage_json();
-    (view["usage"]["verdicts"], view["usage"]["advice"]) = (verdicts, row.advice.into());
-    view["check_description"] = memory.effective_check().map(|check| check.describe()).into();
+    view["usage"]["verdicts"] = verdicts;
+    view["usage"]["advice"] = json!(row.advice);
+    view["usage"]["needs_action"] = matches!(row.advice, Some(Advice::Act(_))).into();
+    let check = memory.effective_check();
+    view["check_description"] = check.as_ref().map(|check| check.describe()).into();
+    view["check_stops"] = check.as_ref().map(|check| check.what_it_stops()).into();
     Ok(())
+}
+
+/// One page of a search.
+#[derive(Default)]
+struct Results {
+    listed: Vec<(Value, Memory)>,
+    /// The `from` of the page after it.
+    next: Value,
+    /// More memories match than are ever ranked.
+    is_cut: bool,
+}
+
+fn unranked(app: &App, memories: Vec<Memory>) -> Result<Results> {
+    let mut results = Results::default();
+    for memory in memories {
+        results.listed.push((view::with_caveats(&memory, &app.store.caveats(&memory)?), memory));
+    }
+    Ok(results)
+}
+
+fn newest(app: &App, selection: &Selection, retired: bool, after: Option<Cursor>) -> Result<Results> {
+    let filter = selection.filter(app)?;
+    let mut page =
+        app.store.page(Page { kinds: &selection.kinds, filter: &filter, retired, after, limit: PAGE + 1 })?;
+    let mut next = Value::Null;
+    if page.len() > PAGE {
+        page.truncate(PAGE);
+        next = json!(page.last().map(Cursor::at));
+    }
+    Ok(Results { next, ..unranked(app, page)? })
+}
+
+fn ranked(app: &App, query: &str, selection: &Selection, from: usize) -> Result<Results> {
+    let start = from.min(MAX_RANKED);
+    let end = MAX_RANKED.min(start + PAGE);
+    let mut best = find::recall(app, query, selection, PAGE + 1)?;
+    // A longer ranking weighs more candidates and may order them differently, so it only follows the first page.
+    if start > 0 {
+        best.truncate(PAGE);
+        let mut rest = find::recall(app, query, selection, MAX_RANKED + 1)?;
+        rest.retain(|found| best.iter().all(|shown| shown.memory.id != found.memory.id));
+        best.extend(rest);
+    }
+    let mut results = Results::default();
+    if best.len() > end {
+        if end < MAX_RANKED {
+            results.next = end.into();
+        } else {
+            results.is_cut = true;
+        }
+    }
+    for found in best.into_iter().take(end).skip(start) {
+        results.listed.push((view::found(&found, true), found.memory));
+    }
+    Ok(results)
 }
 
 pub fn search(app: &App, arguments: &mut Arguments) -> Result<Value> {
@@ -46,38 +100,19 @@ pub fn search(app: &App, arguments: &mut Arguments) -> Result<Value> {
         since: arguments.take("since")?,
         until: arguments.take("until")?,
     };
-    let (query, retired): (String, bool) = (arguments.take("query")?, arguments.take("retired")?);
-    let (store, kinds, filter) = (&app.store, &selection.kinds, selection.filter(app)?);
-    let with_caveats = |memory: Memory| Ok((view::with_caveats(&memory, &store.caveats(&memory)?), memory));
-    let by_id = query.trim().parse().ok().map(|id| store.find(&id)).transpose()?.flatten();
-    let (mut next, mut is_cut) = (Value::Null, false);
-    let mut listed: Vec<(Value, Memory)> = if let Some(memory) = by_id {
-        vec![with_caveats(memory)?]
+    let query: String = arguments.take("query")?;
+    let retired: bool = arguments.take("retired")?;
+    let by_id = match query.trim().parse() {
+        Ok(id) => app.store.find(&id)?,
+        Err(_) => None,
+    };
+    let Results { mut listed, next, is_cut } = if let Some(memory) = by_id {
+        unranked(app, vec![memory])?
     } else if query.trim().is_empty() {
-        let mut page =
-            store.page(Page { kinds, filter: &filter, retired, after: arguments.take("from")?, limit: PAGE + 1 })?;
-        if page.len() > PAGE {
-            page.truncate(PAGE);
-            next = json!(page.last().map(Cursor::at));
-        }
-        page.into_iter().map(with_caveats).collect::<Result<_>>()?
+        newest(app, &selection, retired, arguments.take("from")?)?
     } else {
         ensure!(!retired, "forgotten memories are not searched; list them without a query");
-        let start = arguments.take::<usize>("from")?.min(MAX_RANKED);
-        let end = MAX_RANKED.min(start + PAGE);
-        let best = |limit| store.recall(Search { kinds, filter: filter.clone(), ..Search::new(&query, limit + 1) });
-        let mut results = best(PAGE)?;
-        // A longer ranking weighs more candidates and may order them differently, so it only follows the first page.
-        if start > 0 {
-            results.truncate(PAGE);
-            let mut rest = best(MAX_RANKED)?;
-            rest.retain(|found| results.iter().all(|shown| shown.memory.id != found.memory.id));
-            results.extend(rest);
-        }
-        if results.len() > end {
-            (next, is_cut) = ((end < MAX_RANKED).then_some(end).into(), end == MAX_RANKED);
-        }
-        results.into_iter().take(end).skip(start).map(|found| (view::found(&found, true), found.memory)).collect()
+        ranked(app, &query, &selection, arguments.take("from")?)?
     };
     if arguments.take("usage")? {
         listed.iter_mut().try_for_each(|(view, memory)| add_usage(app, memory, view))?;
@@ -87,38 +122,45 @@ pub fn search(app: &App, arguments: &mut Arguments) -> Result<Value> {
 }
 
 pub fn show(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    let details = Details::of(app, &arguments.take::<String>("id")?)?;
+    let details = ops::show::show(app, &arguments.take::<String>("id")?)?;
     let mut view = details.to_json();
     add_usage(app, &details.memory, &mut view)?;
     view["shared"] = details.memory.shared.is_some().into();
     Ok(view)
 }
 
+fn ask_in_inbox(_contradicted: &Memory) -> String {
+    "The inbox asks which of them holds.".into()
+}
+
 pub fn remember(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    let old: Option<String> = arguments.take("replaces")?;
-    let (kind, scope): (Option<Kind>, Option<Scope>) = (arguments.take("kind")?, arguments.take("scope")?);
-    let (replaces, kind, scope) = app.store.placement(old.as_deref(), kind, scope)?;
-    let content = Content {
-        files: arguments.take::<Vec<String>>("files")?.iter().map(|file| app.file_name(file)).collect(),
+    let note = Note {
+        text: arguments.take("text")?,
+        kind: arguments.take("kind")?,
+        scope: arguments.take("scope")?,
         reason: arguments.take("reason")?,
-        replaces,
-        ..Content::new(kind, arguments.take::<String>("text")?, Origin::User, app.store.now())
+        files: arguments.take("files")?,
+        replaces: arguments.take("replaces")?,
+        ..Note::default()
     };
-    let written = app.register().store.remember(content, scope)?;
-    let notes = view::receipt(&app.store.zone, &written, |_| "The inbox asks which of them holds.".into());
+    let written = remember::remember(app, note, Writer::User)?;
+    let notes = view::receipt(&app.store.zone, &written, ask_in_inbox);
     Ok(json!({ "memory": view::memory(&written.memory), "notes": notes }))
 }
 
 pub fn edit(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    let memory = arguments.take::<Change>("change")?.apply(app, named(app, arguments)?, Writer::User)?;
-    Ok(json!({ "memory": view::memory(&memory), "notes": Vec::from_iter(view::check_sentence(&memory)) }))
+    let id: String = arguments.take("id")?;
+    let Edited { memory, contradicted, .. } = change::edit(app, &id, arguments.take("change")?, Writer::User)?;
+    let mut notes = Vec::from_iter(view::check_sentence(&memory));
+    notes.extend(view::contradictions(&memory, &contradicted, ask_in_inbox));
+    Ok(json!({ "memory": view::memory(&memory), "notes": notes }))
 }
 
 /// With the `plan` of a dry run, it erases what that showed or nothing.
-fn erase(app: &App, memory: Memory, arguments: &mut Arguments) -> Result<Value> {
-    let plan = app.store.plan_purge(&[memory], None)?;
+fn erase(app: &App, id: String, arguments: &mut Arguments) -> Result<Value> {
+    let plan = removal::plan_purge(app, &Target::Ids(vec![id]))?;
     if arguments.take("dry_run")? {
-        let mut preview = preview_json(&plan, app.store.lines_blanked_by(&plan)?);
+        let mut preview = removal::plan_json(&plan, app.store.lines_blanked_by(&plan)?);
         preview["plan"] = json!(plan.version());
         return Ok(preview);
     }
@@ -126,34 +168,29 @@ fn erase(app: &App, memory: Memory, arguments: &mut Arguments) -> Result<Value> 
         arguments.take::<Option<Id>>("plan")?.is_none_or(|shown| shown == plan.version()),
         "what would go has changed since the preview, so nothing was erased; look at it again"
     );
-    let notes = purge(app, &plan)?;
-    Ok(json!({ "forgotten": ids(plan.erased()), "notes": notes }))
+    let notes = removal::purge(app, &plan)?;
+    Ok(json!({ "forgotten": view::ids(plan.erased()), "notes": notes }))
 }
 
 pub fn forget(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    let memory = named(app, arguments)?;
-    let id = memory.id.clone();
+    let id: String = arguments.take("id")?;
     if arguments.take("purge")? {
-        return erase(app, memory, arguments);
+        return erase(app, id, arguments);
     }
+    let memory = app.store.get(&id)?;
     if arguments.take("dry_run")? {
         return Ok(json!({ "selected": [view::memory(&memory)], "forgotten": [] }));
     }
-    match arguments.take::<Option<String>>("replaced_by")?.map(|id| app.store.get(&id)).transpose()? {
-        Some(kept) => {
-            ensure!(
-                kept.id != id && kept.is_live(),
-                "only another live memory can replace {id}, and {} is not one",
-                kept.id
-            );
-            app.store.replace(&memory, &kept.id)?;
-        }
-        None => app.store.forget(&mut [memory], Writer::User)?,
+    let answer = json!({ "forgotten": [memory.id], "notes": [] });
+    if let Some(successor) = arguments.take::<Option<String>>("replaced_by")? {
+        removal::replace(app, &memory, &app.store.get(&successor)?.id)?;
+    } else {
+        removal::forget(app, vec![memory], Writer::User)?;
     }
-    Ok(json!({ "forgotten": [id], "notes": [] }))
+    Ok(answer)
 }
 
 pub fn restore(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    let (memory, notes) = crate::ops::change::restore(app, named(app, arguments)?)?;
-    Ok(json!({ "memory": view::memory(&memory), "notes": notes }))
+    let restored = change::restore(app, &arguments.take::<String>("id")?)?;
+    Ok(json!({ "memory": view::memory(&restored.memory), "notes": restored.notes() }))
 }

@@ -123,7 +123,8 @@ impl Dashboard {
     /// Tells the user where the dashboard is, and opens it.
     pub fn listening(&self, port: u16) {
         self.port.set(port);
-        let (console, host) = (self.console(), &self.home.host);
+        let console = self.console();
+        let host = &self.home.host;
         let url = format!("http://{ADDRESS}:{port}/{}/", self.access.token());
         console.emit(|| json!({ "url": url }), || vec![url.clone()]);
         if !console.is_interactive() {

@@ -30,12 +30,15 @@ pub fn open(home: &Home, folder: &str, key: Option<String>) -> Result<App> {
     let root = project.checkout.root.clone();
     let mut app = App::of(home.clone(), project, &root, Pace::Patient);
     // With no files to compare, every note would look stale.
-    app.store.workspace.take_if(|_| !is_here);
+    if !is_here {
+        app.store.workspace = None;
+    }
     Ok(app)
 }
 
 pub fn overview(app: &App, _: &mut Arguments) -> Result<Value> {
-    let (store, project) = (&app.store, &app.project);
+    let store = &app.store;
+    let project = &app.project;
     let counted = |kind: &Kind| Ok((kind.to_string(), store.count(&Key::Kind(*kind))?.into()));
     let kinds = Kind::ALL.iter().map(counted).collect::<Result<Map<_, _>>>()?;
     let others = Known::all(&app.home).into_iter().filter(|known| known.key != project.key);

@@ -8,9 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{inbox, memories, projects, sessions, sharing};
 use crate::context::app::App;
-use crate::features;
-use crate::front::cli::commands::preview::Preview;
-use crate::ops::{health, upkeep};
+use crate::ops::{self, health};
 use crate::system::home::Home;
 use crate::system::json;
 
@@ -51,8 +49,6 @@ const ROUTES: &[Route] = &[
 
 /// These work while the settings are broken, so that the page can say what is wrong.
 const NEED_NO_SETTINGS: &[&str] = &["overview", "doctor"];
-/// After these, a language model may have new words to embed.
-const BRING_WORDS: &[&str] = &["remember", "edit", "restore", "trust"];
 
 pub fn find(name: &str) -> Option<&'static Route> {
     ROUTES.iter().find(|route| route.name == name)
@@ -80,25 +76,17 @@ impl Route {
             );
         }
         let app = projects::open(home, folder, project)?;
-        if let Some(fault) = app.config.fault.as_ref().filter(|_| !NEED_NO_SETTINGS.contains(&self.name)) {
-            bail!("{fault}");
-        }
-        sharing::notice_changes(&app);
-        let answer = (self.run)(&app, &mut arguments)?;
-        if BRING_WORDS.contains(&self.name) {
-            features::vectors::top_up(&app);
-        }
-        upkeep::catch_up(&app).ok();
-        Ok(answer)
+        let options = ops::Options { needs_settings: !NEED_NO_SETTINGS.contains(&self.name), starts_upkeep: true };
+        ops::run(&app, options, || (self.run)(&app, &mut arguments))
     }
 }
 
 fn preview(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    Ok(Preview::of(app, arguments.take::<Option<String>>("prompt")?.as_deref())?.to_json())
+    Ok(ops::preview::preview(app, arguments.take::<Option<String>>("prompt")?.as_deref())?.to_json())
 }
 
 fn doctor(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    Ok(health::to_json(&health::check_up(app, arguments.take("fix")?)))
+    Ok(health::to_json(&health::doctor(app, arguments.take("fix")?)))
 }
 
 #[cfg(test)]

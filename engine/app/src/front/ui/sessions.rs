@@ -56,22 +56,27 @@ impl Mentioned<'_> {
 
 fn retell(session: &Session, mentioned: &mut Mentioned) -> Result<Value> {
     let (events, _) = session.events_from(|_| 0)?;
-    let (started, ended) = (events.first().map(|it| it.at), events.last().map(|it| it.at));
-    let (mut turns, mut total_bytes) = (Vec::<Turn>::new(), 0);
+    let started = events.first().map(|it| it.at);
+    let ended = events.last().map(|it| it.at);
+    let mut turns = Vec::<Turn>::new();
+    let mut total_bytes = 0;
     for Event { at, what } in events {
         let is_new_turn = match (&what, turns.last()) {
             (Happening::Prompt { .. }, _) | (_, None) => true,
             (Happening::Shown { via: Via::Start, .. }, Some(turn)) => turn.prompt.is_some(),
             _ => false,
         };
-        turns.extend(is_new_turn.then(|| Turn { time: at, ..Turn::default() }));
+        if is_new_turn {
+            turns.push(Turn { time: at, ..Turn::default() });
+        }
         let Some(turn) = turns.last_mut() else { continue };
         match what {
             Happening::Prompt { text } => turn.prompt = Some(text),
             Happening::Did(_) => turn.calls += 1,
             Happening::Shown { showing, memory, via, bytes } => {
                 let mut event = mentioned.event("injected", memory, Some(&showing))?;
-                (event["via"], event["bytes"]) = (json!(via), bytes.into());
+                event["via"] = json!(via);
+                event["bytes"] = bytes.into();
                 turn.events.push(event);
                 total_bytes += u64::from(bytes);
             }

@@ -1,14 +1,13 @@
 use anyhow::Result;
 use sayonce_memory::record::memory::Memory;
-use sayonce_memory::store::Writer;
 use sayonce_memory::store::review::Clutter;
 use sayonce_text::words::{count, one_line};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::forget::agree;
 use crate::context::app::App;
-use crate::context::view;
 use crate::front::console::{Console, Style};
+use crate::ops::review::{self, clutter_json};
 
 /// Merge duplicates and retire stale automatic memories, after a preview; what you wrote or pinned stays
 #[derive(clap::Args)]
@@ -22,26 +21,9 @@ pub struct Args {
     yes: bool,
 }
 
-pub fn clutter_json((memory, why): &(Memory, Clutter)) -> Value {
-    let mut view = view::memory(memory);
-    view["why"] = why.to_string().into();
-    view
-}
-
-pub fn retire(app: &App, clutter: &[(Memory, Clutter)]) -> Result<()> {
-    let mut others = Vec::new();
-    for (memory, why) in clutter {
-        match why {
-            Clutter::DuplicateOf(kept) => app.store.replace(memory, kept)?,
-            _ => others.push(memory.clone()),
-        }
-    }
-    Ok(app.store.forget(&mut others, Writer::User)?)
-}
-
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let clutter = app.store.clutter()?;
+        let clutter = review::clutter(app)?;
         let these = count(clutter.len(), "memory", "memories");
         let line = |(memory, why): &(Memory, Clutter)| {
             let why = console.paint(Style::Dim, format!("    {}", one_line(&why.to_string())));
@@ -56,7 +38,7 @@ impl Args {
             let closing = format!("{these} would be retired; `sayonce cleanup --yes` does it.");
             console.emit(|| value(false), || [preview(), vec![closing]].concat());
         } else if agree(console, preview(), &format!("Retire {these}?"), self.yes)? {
-            retire(app, &clutter)?;
+            review::cleanup(app, &clutter)?;
             console.emit(|| value(true), || vec![format!("Retired {these}. `sayonce restore ID` brings one back.")]);
         }
         Ok(())

@@ -4,9 +4,9 @@ use sayonce_text::words::one_line;
 use crate::context::app::App;
 use crate::front::cli::Reported;
 use crate::front::console::{Console, Style};
-use crate::ops::health;
+use crate::ops::health::{self, Item};
 use crate::system::VERSION;
-use crate::system::finding::{Finding, Health};
+use crate::system::finding::Health;
 use crate::system::reporter::Reporter;
 
 /// Check the store, the settings and each connected client; exits 1 if a check fails
@@ -21,8 +21,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
         console.announce("Checking…");
-        let findings = health::check_up(app, self.fix);
-        let line = |finding: &Finding| {
+        let findings = health::doctor(app, self.fix);
+        let line = |Item { finding, .. }: &Item| {
             let mark = match finding.health {
                 Health::Ok => console.paint(Style::Green, "ok    "),
                 Health::Warning => console.paint(Style::Yellow, "warn  "),

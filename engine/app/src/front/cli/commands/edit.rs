@@ -1,4 +1,4 @@
-use anyhow::{Result, bail};
+use anyhow::Result;
 use sayonce_memory::record::content::{Guard, Kind};
 use sayonce_memory::store::Writer;
 
@@ -6,7 +6,7 @@ use crate::context::app::App;
 use crate::context::view;
 use crate::front::cli::choice;
 use crate::front::console::Console;
-use crate::ops::change::Change;
+use crate::ops::change::{self, Change, Edited};
 
 /// Change a memory: reword, pin, confirm or revive it, or close a goal
 #[derive(clap::Args)]
@@ -64,35 +64,31 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let Self {
-            id,
-            text,
-            reason,
-            kind,
-            files,
-            paths,
-            until,
-            check,
-            guard,
-            pin,
-            unpin,
-            confirm,
-            accept,
-            revive,
-            done,
-            reopen,
-        } = self;
-        let (pinned, done) = ((pin || unpin).then_some(pin), (done || reopen).then_some(done));
-        let change =
-            Change { text, reason, kind, files, paths, until, check, guard, pinned, done, confirm, accept, revive };
-        if change == Change::default() {
-            bail!("say what to change, as in --text or --pin; `sayonce edit --help` lists the choices");
-        }
-        let memory = change.apply(app, app.store.get(&id)?, Writer::User)?;
-        let rivals = view::contradictions(&memory, &app.store.contradicted_by(&memory)?, super::remember::forgetting);
-        let lines =
-            || [console.memory_lines([&memory]), Vec::from_iter(view::check_sentence(&memory)), rivals].concat();
-        console.emit(|| view::memory(&memory), lines);
+        let change = Change {
+            text: self.text,
+            reason: self.reason,
+            kind: self.kind,
+            files: self.files,
+            paths: self.paths,
+            until: self.until,
+            check: self.check,
+            guard: self.guard,
+            pinned: switch(self.pin, self.unpin),
+            done: switch(self.done, self.reopen),
+            confirm: self.confirm,
+            accept: self.accept,
+            revive: self.revive,
+        };
+        let Edited { memory, contradicted, .. } = change::edit(app, &self.id, change, Writer::User)?;
+        let mut lines = console.memory_lines([&memory]);
+        lines.extend(view::check_sentence(&memory));
+        lines.extend(view::contradictions(&memory, &contradicted, super::remember::forgetting));
+        console.emit(|| view::memory(&memory), || lines);
         Ok(())
     }
+}
+
+/// What a pair of opposite flags asks for, if either was given.
+fn switch(on: bool, off: bool) -> Option<bool> {
+    if on || off { Some(on) } else { None }
 }

@@ -55,8 +55,8 @@ impl Args {
             return Ok(());
         }
         let memories = backup::live_memories(app, end)?;
-        let (views, page) =
-            (memories.iter().map(view::stored), || markdown::page(&app.store.zone, app.project.name(), &memories));
+        let views = memories.iter().map(view::stored);
+        let page = || markdown::page(&app.store.zone, app.project.name(), &memories);
         match (self.format, console.is_json) {
             (Format::Jsonl, true) => console.write(&json::line(&json!({ "memories": views.collect::<Value>() }))),
             (Format::Jsonl, false) => write_lines(console, views),

@@ -1,15 +1,13 @@
 use anyhow::{Result, bail};
-use sayonce_memory::record::id::Id;
-use sayonce_memory::record::memory::Memory;
-use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::store::{PurgePlan, Writer};
-use sayonce_text::words::{Topic, count};
-use serde_json::{Value, json};
+use sayonce_text::words::count;
+use serde_json::json;
 
 use crate::context::app::App;
 use crate::context::view;
+use crate::front::cli::selection::SelectionArgs;
 use crate::front::console::Console;
-use crate::ops::selection::Selection;
+use crate::ops::removal::{self, Target, losing_evidence};
 use crate::system::reporter::Reporter;
 
 const PREVIEWED: usize = 30;
@@ -27,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     query: Option<String>,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionArgs,
     /// Erase their bytes, history included; this cannot be undone
     #[arg(long)]
     purge: bool,
@@ -56,47 +54,23 @@ pub fn agree(console: &Console, preview: Vec<String>, question: &str, yes: bool)
 }
 
 impl Args {
-    fn selected(&self, app: &App, topic: Option<&Topic>) -> Result<Vec<Memory>> {
-        if !self.ids.is_empty() {
-            let mut memories = self.ids.iter().map(|id| app.store.get(id)).collect::<Result<Vec<_>, _>>()?;
-            memories.sort_by(|a, b| a.id.cmp(&b.id));
-            memories.dedup();
-            return Ok(memories);
+    fn target(&self) -> Target {
+        if self.ids.is_empty() {
+            return Target::Matching { query: self.query.clone(), selection: self.selection.clone().into() };
         }
-        if topic.is_none() && (self.query.is_some() || self.selection == Selection::default()) {
-            bail!("say what to forget: ids, or --query, --kind, --file, --since or --until");
-        }
-        let filter = self.selection.filter(app)?;
-        let mut memories = app.store.list(&self.selection.kinds, &filter, usize::MAX)?;
-        if self.purge {
-            memories.extend(
-                app.store.all(&Key::Retired)?.into_iter().filter(|it| filter.accepts(&self.selection.kinds, it)),
-            );
-        }
-        let Some(topic) = topic else { return Ok(memories) };
-        let mut selected = Vec::new();
-        for memory in memories {
-            // A purge is about bytes, so earlier wordings count too.
-            let history = if self.purge { app.store.history(&memory)? } else { Vec::new() };
-            let earlier = history.iter().filter_map(|step| step.content.as_ref());
-            if earlier.chain([&memory.content]).any(|it| topic.is_in(&it.sentence())) {
-                selected.push(memory);
-            }
-        }
-        Ok(selected)
+        Target::Ids(self.ids.clone())
     }
 
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let topic = self.query.as_deref().and_then(Topic::new);
-        let memories = self.selected(app, topic.as_ref())?;
-        if self.purge { self.erase(app, console, &memories, topic) } else { self.retire(app, console, memories) }
+        if self.purge { self.erase(app, console) } else { self.retire(app, console) }
     }
 
-    fn retire(&self, app: &App, console: &Console, mut memories: Vec<Memory>) -> Result<()> {
+    fn retire(&self, app: &App, console: &Console) -> Result<()> {
+        let memories = self.target().memories(app)?;
         let these = count(memories.len(), "memory", "memories");
         let preview = console.memory_lines(&memories);
         if self.dry_run || memories.is_empty() {
-            let value = || json!({ "selected": views(&memories), "forgotten": [] });
+            let value = || json!({ "selected": view::memories(&memories), "forgotten": [] });
             console.emit(value, || [preview, vec![would_go(memories.len())]].concat());
             return Ok(());
         }
@@ -104,8 +78,8 @@ impl Args {
             console.remark("Nothing was changed.");
             return Ok(());
         }
-        app.store.forget(&mut memories, Writer::User)?;
-        let ids = ids(&memories);
+        let memories = removal::forget(app, memories, Writer::User)?;
+        let ids = view::ids(&memories);
         let undoing = match &ids[..] {
             [id] => format!("Undo: sayonce restore {id}"),
             _ => "`sayonce list --retired` has them.".into(),
@@ -114,15 +88,15 @@ impl Args {
         Ok(())
     }
 
-    fn erase(&self, app: &App, console: &Console, memories: &[Memory], topic: Option<Topic>) -> Result<()> {
-        let has_topic = topic.is_some();
-        let plan = app.store.plan_purge(memories, topic)?;
+    fn erase(&self, app: &App, console: &Console) -> Result<()> {
+        let has_topic = self.query.is_some();
+        let plan = removal::plan_purge(app, &self.target())?;
         let lines = app.store.lines_blanked_by(&plan)?;
         let going = plan.erased().count();
         let preview = preview_lines(console, &plan);
         if self.dry_run || (going == 0 && !has_topic) {
             let closing = [would_go(going)].into_iter().chain(blanking(&plan, lines));
-            console.emit(|| preview_json(&plan, lines), || preview.into_iter().chain(closing).collect());
+            console.emit(|| removal::plan_json(&plan, lines), || preview.into_iter().chain(closing).collect());
             return Ok(());
         }
         let these = count(going, "memory", "memories");
@@ -133,30 +107,18 @@ impl Args {
             console.remark("Nothing was changed.");
             return Ok(());
         }
-        let mut notes = purge(app, &plan)?;
+        let mut notes = removal::purge(app, &plan)?;
         if has_topic && app.home.project_keys()?.iter().any(|key| *key != app.project.key) {
             notes.push("Other projects were not searched; `sayonce project list` shows where to repeat this.".into());
         }
-        let value = || json!({ "forgotten": ids(plan.erased()), "purged": true, "notes": notes });
+        let value = || json!({ "forgotten": view::ids(plan.erased()), "purged": true, "notes": notes });
         console.emit(value, || [vec![format!("Erased {these}.")], notes.clone()].concat());
         Ok(())
     }
 }
 
-pub fn ids<'a>(memories: impl IntoIterator<Item = &'a Memory>) -> Vec<&'a str> {
-    memories.into_iter().map(|memory| &memory.id).map(Id::as_str).collect()
-}
-
-fn views<'a>(memories: impl IntoIterator<Item = &'a Memory>) -> Value {
-    memories.into_iter().map(view::memory).collect()
-}
-
 fn would_go(number: usize) -> String {
     if number == 0 { "No memory matches.".into() } else { format!("{} would go.", count(number, "memory", "memories")) }
-}
-
-fn losing_evidence(plan: &PurgePlan) -> impl Iterator<Item = &Memory> {
-    plan.evidence.iter().map(|evidence| &evidence.memory)
 }
 
 fn preview_lines(console: &Console, plan: &PurgePlan) -> Vec<String> {
@@ -166,7 +128,9 @@ fn preview_lines(console: &Console, plan: &PurgePlan) -> Vec<String> {
         ("These stay, and lose the evidence for verdicts that quotes it:", console.memory_lines(losing_evidence(plan))),
         ("These quote it, and stay as they are:", console.memory_lines(&plan.still_quoting)),
     ] {
-        lines.extend((!memories.is_empty()).then(|| heading.to_owned()));
+        if !memories.is_empty() {
+            lines.push(heading.to_owned());
+        }
         lines.extend(memories);
     }
     lines
@@ -175,39 +139,11 @@ fn preview_lines(console: &Console, plan: &PurgePlan) -> Vec<String> {
 fn blanking(plan: &PurgePlan, journal_lines: usize) -> Option<String> {
     let verdicts: usize = plan.evidence.iter().map(|evidence| evidence.showings.len()).sum();
     let mut parts = Vec::new();
-    parts.extend((journal_lines > 0).then(|| format!("{} in the journals", count(journal_lines, "line", "lines"))));
-    parts.extend((verdicts > 0).then(|| format!("the evidence for {}", count(verdicts, "verdict", "verdicts"))));
+    if journal_lines > 0 {
+        parts.push(format!("{} in the journals", count(journal_lines, "line", "lines")));
+    }
+    if verdicts > 0 {
+        parts.push(format!("the evidence for {}", count(verdicts, "verdict", "verdicts")));
+    }
     (!parts.is_empty()).then(|| format!("This blanks {}.", parts.join(" and ")))
-}
-
-pub fn preview_json(plan: &PurgePlan, journal_lines: usize) -> Value {
-    json!({
-        "selected": views(plan.erased()),
-        "forgotten": [],
-        "blanked": views(losing_evidence(plan)),
-        "still_quoting": views(&plan.still_quoting),
-        "journal_lines": journal_lines,
-    })
-}
-
-/// Carries out `plan`. Returns what else went, and where the words may still be.
-pub fn purge(app: &App, plan: &PurgePlan) -> Result<Vec<String>> {
-    app.store.carry_out(plan)?;
-    let mut notes = Vec::new();
-    for (opening, ids) in [
-        ("Automatic notes that quoted it were erased too", ids(&plan.erased_too)),
-        ("Evidence that quoted it was blanked in the verdicts on", ids(losing_evidence(plan))),
-        ("These memories still quote it", ids(&plan.still_quoting)),
-    ] {
-        notes.extend((!ids.is_empty()).then(|| format!("{opening}: {}.", ids.join(", "))));
-    }
-    if plan.has_short_text {
-        notes.push(
-            "A short text is not looked for inside others; `sayonce forget --query WORDS --purge` does that.".into(),
-        );
-    }
-    notes.extend(crate::features::sync::after_purge(&app.home));
-    notes.extend(crate::features::team::purge_note(app, &plan.chosen));
-    notes.push("Your agent's own transcripts, and any export or backup, may still hold it.".into());
-    Ok(notes)
 }

@@ -25,7 +25,8 @@ pub struct Args {
 }
 
 fn index(app: &App, console: &Console) -> Result<usize> {
-    let (mut shelves, mut memories) = (app.home.shelves()?, 0);
+    let mut shelves = app.home.shelves()?;
+    let mut memories = 0;
     // If time runs out, it should be on other projects.
     shelves.sort_by_key(|shelf| app.store.shelves().iter().all(|own| own.folder != shelf.folder));
     for (at, shelf) in shelves.iter().enumerate() {

@@ -1,10 +1,11 @@
 use anyhow::Result;
-use sayonce_memory::shelf::keys::Key;
 use serde_json::json;
 
 use crate::context::app::App;
 use crate::context::view;
+use crate::front::cli::selection::SelectionArgs;
 use crate::front::console::Console;
+use crate::ops::find;
 use crate::ops::selection::Selection;
 use crate::system::host::Stream;
 use crate::system::reporter::Reporter;
@@ -22,18 +23,16 @@ pub struct Args {
     #[arg(long)]
     retired: bool,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionArgs,
 }
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
         let is_screen = !console.is_json && app.host().is_terminal(Stream::Output);
         let limit = self.limit.unwrap_or(if is_screen { SCREENFUL } else { usize::MAX });
-        let (kinds, filter, reach) = (&self.selection.kinds, self.selection.filter(app)?, limit.saturating_add(1));
-        let mut memories = match self.retired {
-            true => app.store.newest_where(&Key::Retired, reach, |memory| filter.accepts(kinds, memory))?,
-            false => app.store.list(kinds, &filter, reach)?,
-        };
+        let selection = Selection::from(self.selection);
+        let list = if self.retired { find::list_retired } else { find::list };
+        let mut memories = list(app, &selection, limit.saturating_add(1))?;
         let has_more = memories.len() > limit;
         memories.truncate(limit);
         let listed =
@@ -45,7 +44,7 @@ impl Args {
         if has_more && self.limit.is_none() {
             console.remark("There are more; --limit sets how many are listed.");
         } else if memories.is_empty() && !has_more && !console.is_json {
-            let is_filtered = self.retired || self.selection != Selection::default();
+            let is_filtered = self.retired || selection != Selection::default();
             console.remark(if is_filtered {
                 "No memory matches."
             } else {

@@ -53,7 +53,8 @@ fn lines(console: &Console, project: &Value) -> Vec<String> {
 }
 
 fn link(app: &App, other: &str) -> Result<()> {
-    let (home, folder) = (&app.register().home, home::absolute(app.host(), other)?);
+    let home = &app.register().home;
+    let folder = home::absolute(app.host(), other)?;
     let key = match home.project_keys()?.into_iter().find(|key| key.as_str() == other) {
         Some(key) => key,
         None if app.host().metadata(&folder).is_some_and(|it| it.is_folder) => {

@@ -1,11 +1,12 @@
 use anyhow::Result;
-use sayonce_memory::store::recall::{Found, Search};
+use sayonce_memory::store::recall::Found;
 use serde_json::json;
 
 use crate::context::app::App;
 use crate::context::view;
+use crate::front::cli::selection::SelectionArgs;
 use crate::front::console::Console;
-use crate::ops::selection::Selection;
+use crate::ops::find;
 use crate::system::reporter::Reporter;
 
 /// Search the memories
@@ -24,14 +25,12 @@ pub struct Args {
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionArgs,
 }
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let (query, filter) = (self.query.join(" "), self.selection.filter(app)?);
-        let results =
-            app.store.recall(Search { kinds: &self.selection.kinds, filter, ..Search::new(&query, self.limit) })?;
+        let results = find::recall(app, &self.query.join(" "), &self.selection.into(), self.limit)?;
         let describe = |found: &Found| {
             let explanation = self.explain.then(|| console.explanation_line(found));
             [console.memory_line(&found.memory, &found.caveats)].into_iter().chain(explanation)

@@ -1,12 +1,13 @@
 use anyhow::Result;
-use sayonce_memory::record::content::{Content, Guard, Kind, MAX_TEXT_BYTES, Origin, Scope};
+use sayonce_memory::record::content::{Guard, Kind, MAX_TEXT_BYTES, Scope};
 use sayonce_memory::record::memory::Memory;
+use sayonce_memory::store::Writer;
 
 use crate::context::app::App;
 use crate::context::view;
 use crate::front::cli::choice;
 use crate::front::console::Console;
-use crate::ops::change::expiry;
+use crate::ops::remember::{Note, remember};
 use crate::system::text_file;
 
 /// Store a memory
@@ -62,19 +63,9 @@ impl Args {
         let Self { text, kind, reason, files, replaces, user, pin, paths, until, check, guard } = self;
         // UTF-16 takes twice the bytes; the text's own limit is applied after decoding.
         let text = if text == "-" { text_file::read_input(app.host(), 2 * MAX_TEXT_BYTES + 2)? } else { text };
-        let (replaces, kind, scope) = app.store.placement(replaces.as_deref(), kind, user.then_some(Scope::User))?;
-        let content = Content {
-            files: files.iter().map(|file| app.file_name(file)).collect(),
-            replaces,
-            pinned: pin,
-            reason,
-            paths,
-            until: expiry(app, until.as_deref().unwrap_or_default())?,
-            check,
-            guard,
-            ..Content::new(kind, text, Origin::User, app.store.now())
-        };
-        let written = app.register().store.remember(content, scope)?;
+        let scope = user.then_some(Scope::User);
+        let note = Note { text, kind, scope, reason, files, paths, replaces, until, check, guard, pinned: pin };
+        let written = remember(app, note, Writer::User)?;
         let receipt = || view::receipt(&app.store.zone, &written, forgetting);
         console.emit(|| view::memory(&written.memory), receipt);
         Ok(())

@@ -23,7 +23,7 @@ pub fn details(console: &Console, row: &Row, evidence: usize) -> Vec<String> {
         let strength = if it.weak { " (weak evidence)" } else { "" };
         format!("  {} {}{strength}: {}", it.time.date(&console.zone), it.verdict, one_line(&it.evidence))
     }));
-    lines.extend(row.advice.iter().map(|advice| format!("  advice: {advice}")));
+    lines.extend(row.advice.iter().map(|advice| format!("  advice: {}", advice.words())));
     lines
 }
 
@@ -35,12 +35,15 @@ fn lines(console: &Console, rows: &[Row]) -> Vec<String> {
             Status::Dead => Style::Red,
             Status::New | Status::Unverified => Style::Dim,
         };
-        let (id, status) = (console.paint(Style::Cyan, &row.id), console.paint(style, format!("{:<10}", row.status)));
+        let id = console.paint(Style::Cyan, &row.id);
+        let status = console.paint(style, format!("{:<10}", row.status));
         lines.push(format!("{id}  {status}  {:<10}  {}", row.kind, shorten(&one_line(&row.text), 100)));
-        lines.extend(details(console, row, 2).into_iter().filter(|_| row.counts.shown > 0));
+        if row.counts.shown > 0 {
+            lines.extend(details(console, row, 2));
+        }
     }
-    let (shown, bytes) =
-        rows.iter().fold((0, 0), |(shown, bytes), it| (shown + it.counts.shown as usize, bytes + it.counts.bytes));
+    let shown: usize = rows.iter().map(|row| row.counts.shown as usize).sum();
+    let bytes: u64 = rows.iter().map(|row| row.counts.bytes).sum();
     lines.push(match shown {
         0 => "Nothing has been shown to an agent yet. Verdicts are given when a turn ends.".into(),
         _ => format!("\n{} in all, costing {bytes} bytes of context.", count(shown, "showing", "showings")),

@@ -15,10 +15,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let memory = app.store.get(&self.id)?;
-        let did = if memory.is_live() { "It was not retired:" } else { "Restored:" };
-        let (memory, notes) = change::restore(app, memory)?;
-        console.emit(|| view::memory(&memory), || [vec![did.into()], console.memory_lines([&memory]), notes].concat());
+        let restored = change::restore(app, &self.id)?;
+        let did = if restored.was_retired { "Restored:" } else { "It was not retired:" };
+        let lines = [vec![did.into()], console.memory_lines([&restored.memory]), restored.notes()].concat();
+        console.emit(|| view::memory(&restored.memory), || lines);
         Ok(())
     }
 }

@@ -4,32 +4,19 @@ use sayonce_memory::record::memory::Memory;
 use sayonce_memory::store::Writer;
 use sayonce_memory::store::review::Question;
 use sayonce_text::words::one_line;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::context::app::App;
 use crate::context::view;
 use crate::front::console::{Console, Style};
-use crate::ops::change::Change;
+use crate::ops::change::{self, Change};
+use crate::ops::removal;
+use crate::ops::review::{self, question_json};
 
 /// Go through what was caught, suggested, in conflict or stale, one key each
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  sayonce review\n  sayonce review --json")]
 pub struct Args {}
-
-/// A memory with why it awaits the user.
-pub fn question_json((memory, question): &(Memory, Question)) -> Value {
-    let mut view = view::memory(memory);
-    view["question"] = json!(match question {
-        Question::Caught | Question::Candidate => "caught",
-        Question::SuggestedRule => "suggested_rule",
-        Question::Proposal => "proposal",
-        Question::Conflict => "conflict",
-        Question::Contradicts(_) => "contradiction",
-        Question::Stale(_) => "stale",
-    });
-    view["why"] = question.to_string().into();
-    view
-}
 
 fn describe(console: &Console, (memory, question): &(Memory, Question)) -> Vec<String> {
     let mut lines = console.memory_lines([memory]);
@@ -55,7 +42,7 @@ fn decide(app: &App, console: &Console, memory: Memory, question: &Question) -> 
         None | Some('q') => return Ok(false),
         Some('c') => {
             if let Question::Contradicts(older) = question {
-                app.store.replace(older, &memory.id)?;
+                removal::replace(app, older, &memory.id)?;
             }
             confirm
         }
@@ -66,17 +53,20 @@ fn decide(app: &App, console: &Console, memory: Memory, question: &Question) -> 
             text if text.is_empty() => return Ok(true),
             text => Change { text: Some(text), ..confirm },
         },
-        Some('d') => return Ok(app.store.forget(&mut [memory], Writer::User).map(|()| true)?),
+        Some('d') => {
+            removal::forget(app, vec![memory], Writer::User)?;
+            return Ok(true);
+        }
         Some(_) => return Ok(true),
     };
-    let memory = change.apply(app, memory, Writer::User)?;
+    let memory = change::edit(app, memory.id.as_str(), change, Writer::User)?.memory;
     console.lines(Vec::from_iter(view::check_sentence(&memory)));
     Ok(true)
 }
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let questions = app.store.questions()?;
+        let questions = review::questions(app)?;
         if !console.is_interactive() || questions.is_empty() {
             let closing = match questions.is_empty() {
                 true => "Nothing awaits your review.",

@@ -27,7 +27,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let (user_home, confirm) = (home::user_folder(app.host())?, |question: &str| console.confirm(question));
+        let user_home = home::user_folder(app.host())?;
+        let confirm = |question: &str| console.confirm(question);
         let outcome = setup::run(&app.site(&user_home, &confirm), &self.setup)?;
         console.emit(|| &outcome, || vec![printable(outcome.to_string().trim_end()).into_owned()]);
         if !console.is_json && !outcome.connected().is_empty() {

@@ -3,8 +3,8 @@ use sayonce_text::words::one_line;
 use serde_json::json;
 
 use crate::context::app::App;
-use crate::features::team;
 use crate::front::console::Console;
+use crate::ops::sharing;
 
 /// Write memories into the repository's .sayonce/ folder, for your team
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let shared = team::share(app, &self.ids)?;
+        let shared = sharing::share(app, &self.ids)?;
         let lines = || {
             let written = shared.iter().map(|it| format!("Wrote {}", it.file));
             let outdated = shared.iter().filter_map(|it| it.outdates.as_ref());

@@ -45,8 +45,10 @@ impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
         console.announce("Syncing… ");
         let outcome = sync::sync(app, self.remote.as_deref())?;
-        let (remote, left_out) = (&outcome.remote, Vec::from_iter(outcome.left_out.iter().map(|it| one_line(it))));
-        let (received, sent) = (outcome.received.changed.len(), outcome.sent.len());
+        let remote = &outcome.remote;
+        let left_out = Vec::from_iter(outcome.left_out.iter().map(|it| one_line(it)));
+        let received = outcome.received.changed.len();
+        let sent = outcome.sent.len();
         let notes = notes(&outcome);
         let lines = || {
             let summary =

@@ -4,8 +4,9 @@ use sayonce_text::words::{count, one_line};
 use serde_json::{Value, json};
 
 use crate::context::app::App;
-use crate::features::team::{self, Folder, Shared};
+use crate::features::team::{self, Shared};
 use crate::front::console::{Console, Style};
+use crate::ops::sharing;
 use crate::system::reporter::Reporter;
 
 /// Show the repository's new and changed shared memories, and accept them
@@ -43,26 +44,27 @@ impl Args {
             false if waiting == 0 => return Ok(false),
             false => format!("Give your agent {these}?"),
         };
-        match self.yes.then_some(true).or_else(|| console.confirm(&question)) {
+        if self.yes {
+            return Ok(true);
+        }
+        match console.confirm(&question) {
             Some(answer) => Ok(answer),
             None => bail!("{question} Nothing was accepted; add --yes to accept, or --dry-run to look first"),
         }
     }
 
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let folder = Folder::read(app)?;
+        let folder = sharing::offered(app)?;
         let mut waiting: Vec<_> = folder.waiting().collect();
         folder.problems.iter().for_each(|problem| console.remark(&format!("warning: {problem}")));
         if !console.is_json {
             console.lines(waiting.iter().flat_map(|shared| lines(console, shared)).collect());
         }
         let is_agreed = !self.dry_run && self.is_agreed(console, waiting.len())?;
-        let versions: Vec<_> = waiting.iter().filter(|_| is_agreed).map(|it| it.offer.version.clone()).collect();
-        let accepted = if self.dry_run { Vec::new() } else { team::accept(app, &versions)? };
+        let versions = if is_agreed { waiting.iter().map(|it| it.offer.version.clone()).collect() } else { Vec::new() };
+        let accepted =
+            if self.dry_run { Vec::new() } else { sharing::trust(app, &versions, is_agreed && self.always)? };
         waiting.retain(|shared| accepted.iter().all(|it| it.id != shared.id));
-        if is_agreed && self.always {
-            team::trust_for_good(app)?;
-        }
         let is_trusted = team::is_trusted(app) || (is_agreed && self.always);
         let value = || {
             let accepted: Value = accepted.iter().map(Shared::to_json).collect();
@@ -74,13 +76,14 @@ impl Args {
             (0, left) => format!("{} waiting.", count(left, "shared memory is", "shared memories are")),
             (taken, _) => format!("Accepted {}.", count(taken, "shared memory", "shared memories")),
         };
-        let checks = accepted.iter().any(|it| it.offer.content.effective_check().is_some());
-        let notes = [
-            (checks, "Their checks only score. `sayonce edit ID --confirm` lets one stop tool calls."),
-            (is_trusted, "This repository is trusted. Undo: sayonce config set team.trusted false --project"),
-        ];
-        let notes = notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned());
-        console.emit(value, || [summary].into_iter().chain(notes).collect());
+        let mut notes = vec![summary];
+        if accepted.iter().any(|it| it.offer.content.effective_check().is_some()) {
+            notes.push("Their checks only score. `sayonce edit ID --confirm` lets one stop tool calls.".into());
+        }
+        if is_trusted {
+            notes.push("This repository is trusted. Undo: sayonce config set team.trusted false --project".into());
+        }
+        console.emit(value, || notes);
         Ok(())
     }
 }

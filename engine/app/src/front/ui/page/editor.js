@@ -31,7 +31,9 @@ export function openEditor(mode, old = {}, also = {}) {
     const lines = files.value.split("\n").filter((line) => line.trim());
     const fields = Object.fromEntries(sent.map(([name, it]) => [name, it === files ? lines : it.value]));
     if (mode !== "edit") return (await call("remember", { ...fields, scope: scope.value, replaces: old.id })).notes;
-    return ["Saved.", ...(await call("edit", { id: old.id, change: { ...also, ...fields } })).notes];
+    const change = { ...also, ...fields };
+    if (Object.keys(change).length === 0) return ["Nothing was changed."];
+    return ["Saved.", ...(await call("edit", { id: old.id, change })).notes];
   };
 
   const submit = h("button", "button primary", mode === "add" ? "Remember" : "Save");

@@ -28,7 +28,7 @@ export function health() {
     const { checks, version } = await call("doctor", { fix });
     const troubles = checks.filter((check) => check.health !== "ok");
     const verdict = troubles.length ? `${count(troubles.length, "check needs", "checks need")} a look` : "All is well";
-    const canMend = troubles.some(({ name, detail }) => name === "fault" || detail.includes("doctor --fix"));
+    const canMend = troubles.some((check) => check.fixable);
     const mend = () => run(true).then(changed);
     fill(status, `${verdict}. This is sayonce ${version}.`);
     fill(

@@ -54,22 +54,22 @@ export function evidence(usage) {
 
 /** @param {Used} memory */
 export function advice(memory) {
-  const { advice, status } = memory.usage;
+  const { advice, needs_action: needsAction, status } = memory.usage;
   const revive = () => edit(memory, { revive: true }, "Revived: its verdicts count afresh.");
-  if (!advice || advice.startsWith("keep")) return null;
+  if (!advice || !needsAction) return null;
   return h("div", "advice", h("p", "", message(capital(advice))), status === "dead" && button("Revive", revive));
 }
 
 /** @param {Used} memory @param {string} place */
 export function guard(memory, place) {
-  const { check_description: description, guard = "off", id } = memory;
+  const { check_stops: stops, guard = "off", id } = memory;
   const unguarded = "No check follows from these words, so it stops nothing. Edit it to give it one.";
-  if (!description) return memory.kind === "rule" && h("p", "hint", unguarded);
+  if (!stops) return memory.kind === "rule" && h("p", "hint", unguarded);
   const choose = (/** @type {Guard} */ guard) => edit(memory, { guard }, "Saved.");
   return h(
     "div",
     "guard",
-    h("p", "", icon("rules"), h("span", "", message(description.replace(/^stops/, GUARDS[guard])))),
+    h("p", "", icon("rules"), h("span", "", message(`${GUARDS[guard]} ${stops}`))),
     h("span", { class: "label", "aria-hidden": "true" }, "Guard"),
     switcher("Guard", { off: "Off", on: "On", block: "Block" }, guard, choose, `${place}:${id}`),
   );

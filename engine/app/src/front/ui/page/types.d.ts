@@ -44,6 +44,7 @@ interface Usage {
   bytes: number;
   status: "new" | "unverified" | "useful" | "dead";
   advice: string | null;
+  needs_action: boolean;
   evidence: { time: string; verdict: Verdict; evidence: string; weak: boolean }[];
   verdicts: { time: string; verdict: Verdict }[];
 }
@@ -51,6 +52,7 @@ interface Usage {
 interface Used extends Memory {
   usage: Usage;
   check_description: string | null;
+  check_stops: string | null;
 }
 
 interface Detailed extends Used {
@@ -127,6 +129,7 @@ interface Check {
   name: string;
   health: "ok" | "warning" | "failed";
   detail: string;
+  fixable?: boolean;
 }
 
 interface Receipt {
