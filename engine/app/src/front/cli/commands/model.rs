@@ -91,7 +91,8 @@ impl Args {
             console.emit(|| json!({ "name": NONE }), || vec![line.into()]);
             return Ok(());
         };
-        let (Model { choice, card, .. }, coverage) = (&model, vectors::coverage(app, &model)?);
+        let Model { choice, card, .. } = &model;
+        let coverage = vectors::coverage(app, &model)?;
         let memories = coverage.with_vector + coverage.without;
         let place = choice.url.as_ref().map_or("on this machine".into(), |url| format!("at {url}"));
         let languages = if card.multilingual { "many languages" } else { "English; other languages go by keyword" };
