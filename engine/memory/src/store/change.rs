@@ -149,6 +149,11 @@ impl Store {
                 old.id
             )));
         }
+        self.make_way(old, by)
+    }
+
+    /// Retires `old` for a memory that is about to be written. The caller restores `old` if that write fails.
+    pub(crate) fn make_way(&self, old: &Memory, by: &Id) -> Result<()> {
         self.shelf(old.scope).write(&[self.retirement(old, Some(by))])
     }
 

@@ -121,7 +121,7 @@ impl Store {
         let id = Id::random(self.storage());
         // First, or an answer in the very same words would be taken for a repeat of it.
         if let Some(caught) = &caught {
-            self.replace(caught, &id)?;
+            self.make_way(caught, &id)?;
         }
         let written = self.remember_as(id, content, scope);
         if let Some(caught) = caught
