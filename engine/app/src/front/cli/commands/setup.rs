@@ -65,7 +65,8 @@ impl Args {
     }
 
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let (user_folder, confirm) = (home::user_folder(app.host())?, |question: &str| console.confirm(question));
+        let user_folder = home::user_folder(app.host())?;
+        let confirm = |question: &str| console.confirm(question);
         let outcome = setup::run(&app.site(&user_folder, &confirm), &self.into_request())?;
         console.emit(|| &outcome, || vec![printable(outcome.to_string().trim_end()).into_owned()]);
         if !console.is_json && !outcome.connected().is_empty() {
