@@ -32,7 +32,8 @@ pub fn build() -> Result<()> {
 
     let module = wasm_target_folder().join(WASM).join("component/sayonce_guest.wasm");
     let tool = |name| root().join("wit/target/debug").join(name).with_extension(std::env::consts::EXE_EXTENSION);
-    let (encode, wasmtime) = (tool("sayonce-encode"), tool("sayonce-wasmtime"));
+    let encode = tool("sayonce-encode");
+    let wasmtime = tool("sayonce-wasmtime");
     let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
     // A debug build of wasmtime compiles slowly.
     if [&module, &encode, &wasmtime].iter().any(|input| modified(input) >= modified(Path::new(MACHINE_CODE))) {

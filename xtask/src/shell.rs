@@ -45,7 +45,10 @@ impl Run for Command {
     }
 
     fn read(&mut self) -> Option<String> {
-        let output = self.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
+        let output = self.stdin(Stdio::null()).output().ok()?;
+        if !output.status.success() {
+            return None;
+        }
         Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 }

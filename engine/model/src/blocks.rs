@@ -127,12 +127,14 @@ impl BlockFile {
             let first_block = self.block_bytes_at(offset, self.length_at(offset)?)?;
             window.resize(first_block.max(VERIFY_WINDOW_BYTES.min(self.end - offset) as usize), 0);
             read_exact(&*self.source, offset, &mut window)?;
-            let (mut rest, mut bytes) = (window.as_slice(), first_block);
+            let mut rest = window.as_slice();
+            let mut bytes = first_block;
             while let Some((block, after)) = rest.split_at_checked(bytes) {
                 checked_payload(block, offset)?;
                 offset += bytes as u64;
                 let Some(length) = after.first_chunk() else { break };
-                (rest, bytes) = (after, self.block_bytes_at(offset, u32::from_le_bytes(*length) as usize)?);
+                rest = after;
+                bytes = self.block_bytes_at(offset, u32::from_le_bytes(*length) as usize)?;
             }
         }
         Ok(())

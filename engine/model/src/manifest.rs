@@ -24,8 +24,10 @@ impl Manifest {
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let manifest = serde_json::from_slice::<Self>(bytes).ok();
-        manifest.filter(|manifest| manifest.shape.is_runnable()).ok_or(ModelError::damaged("its manifest is not valid"))
+        match serde_json::from_slice::<Self>(bytes) {
+            Ok(manifest) if manifest.shape.is_runnable() => Ok(manifest),
+            _ => Err(ModelError::damaged("its manifest is not valid")),
+        }
     }
 }
 

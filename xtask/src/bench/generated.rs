@@ -39,7 +39,10 @@ pub fn memories(count: usize) -> Vec<Memory> {
 pub fn prompts(memories: &[Memory]) -> Vec<String> {
     let mut dice = Rng::with_seed(2);
     let prompt = |at| {
-        let quoted = dice.choice(memories).filter(|_| at % 2 == 0).map_or("", |it| &it.text[..it.text.len() / 3]);
+        let quoted = match dice.choice(memories) {
+            Some(memory) if at % 2 == 0 => &memory.text[..memory.text.len() / 3],
+            _ => "",
+        };
         let words = if at % 10 == 9 { 200 } else { dice.usize(5..20) };
         format!("{} {quoted}", sentence(&mut dice, words))
     };

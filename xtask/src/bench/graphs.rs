@@ -19,7 +19,8 @@ pub struct Args {
 }
 
 pub fn run(executable: &Path, args: &Args) -> Result<()> {
-    let (product, memories) = (Product::new(executable)?, generated::memories(args.size));
+    let product = Product::new(executable)?;
+    let memories = generated::memories(args.size);
     product.stage(&memories)?;
     product.load()?;
     product.run(&["config", "set", "search.vectors", "hnsw"])?;
@@ -28,11 +29,13 @@ pub fn run(executable: &Path, args: &Args) -> Result<()> {
     let ids: Vec<String> = product.ids()?.into_iter().map(|(id, _)| id).collect();
     let known: HashSet<&str> = ids.iter().map(String::as_str).collect();
     let mut servers = [("flat", Server::start(&product)?), ("hnsw", Server::start(&product)?)];
-    let (mut times, mut shares) = (Samples::default(), Samples::default());
+    let mut times = Samples::default();
+    let mut shares = Samples::default();
     for (case, kind, forgets) in
         [("all", None, false), ("one kind of ten", Some("decision"), false), ("1 in 20 forgotten", None, true)]
     {
-        let forgotten: Vec<&str> = ids.iter().step_by(20).filter(|_| forgets).map(String::as_str).collect();
+        let forgotten: Vec<&str> =
+            if forgets { ids.iter().step_by(20).map(String::as_str).collect() } else { Vec::new() };
         for ids in forgotten.chunks(500) {
             product.run(&[&["forget", "--yes"], ids].concat())?;
         }

@@ -40,8 +40,9 @@ pub fn parse(json: &str) -> Result<DataSet> {
             let time = time.with_context(|| format!("{session} of {store} has no date"))?;
             for Turn { speaker, dia_id, text, blip_caption } in Vec::<Turn>::deserialize(turns)? {
                 let photo = blip_caption.map(|caption| format!(" [image: {caption}]")).unwrap_or_default();
-                let (text, episode, time) =
-                    (format!("{speaker}: {text}{photo}"), Some(session.clone()), Some(time.clone()));
+                let text = format!("{speaker}: {text}{photo}");
+                let episode = Some(session.clone());
+                let time = Some(time.clone());
                 set.memories.push(Memory { id: dia_id, store: store.clone(), text, kind: None, episode, time });
             }
         }

@@ -27,7 +27,8 @@ pub struct Args {
 }
 
 pub fn run(executable: &Path, args: &Args) -> Result<()> {
-    let (set, mut shares) = (DataSet::read(&args.data)?, Samples::default());
+    let set = DataSet::read(&args.data)?;
+    let mut shares = Samples::default();
     let has_unanswerable = set.queries.iter().any(|query| query.relevant.is_empty());
     for store in set.queries.iter().map(|query| &query.store).collect::<BTreeSet<_>>() {
         let memories: Vec<&Memory> = set.memories.iter().filter(|memory| memory.store == *store).collect();
@@ -75,7 +76,8 @@ fn grade<T: Ord>(
     found: impl Iterator<Item = T>,
     relevant: impl Iterator<Item = T>,
 ) {
-    let (mut best, relevant): (BTreeSet<T>, BTreeSet<T>) = (BTreeSet::new(), relevant.collect());
+    let mut best: BTreeSet<T> = BTreeSet::new();
+    let relevant: BTreeSet<T> = relevant.collect();
     for item in found {
         if best.len() < top {
             best.insert(item);

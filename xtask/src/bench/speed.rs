@@ -29,8 +29,9 @@ impl Default for Args {
 }
 
 pub fn run(executable: &Path, args: &Args) -> Result<()> {
-    let (product, memories, mut times) =
-        (Product::new(executable)?, generated::memories(args.size), Samples::default());
+    let product = Product::new(executable)?;
+    let memories = generated::memories(args.size);
+    let mut times = Samples::default();
     let (imported, written) = memories.split_at(args.size.saturating_sub(args.singly));
     if !imported.is_empty() {
         product.stage(imported)?;
@@ -77,7 +78,8 @@ pub fn run(executable: &Path, args: &Args) -> Result<()> {
 }
 
 fn peak_kilobytes(product: &Product, prompt: &str) -> Result<u64> {
-    let (hook, mut time) = (product.command(&["hook"]), product.program(TIME));
+    let hook = product.command(&["hook"]);
+    let mut time = product.program(TIME);
     time.args(["-f", "%M", "-o", "../peak"]).arg(hook.get_program()).args(hook.get_args());
     output(&mut time, &product.payload("UserPromptSubmit", json!({ "prompt": prompt })))?;
     Ok(std::fs::read_to_string(product.home.path().join("peak"))?.trim().parse()?)

@@ -106,7 +106,8 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn new(host: Rc<dyn Host>, url: &str, key_variable: &str) -> Self {
-        let (url, key_variable) = (url.trim_end_matches('/').to_owned(), key_variable.to_owned());
+        let url = url.trim_end_matches('/').to_owned();
+        let key_variable = key_variable.to_owned();
         Self { host, url, key_variable, key_header: ("authorization", "Bearer "), headers: &[] }
     }
 
@@ -121,7 +122,8 @@ impl Endpoint {
 
     /// The error is a [`Refusal`] if the server answered with one.
     pub fn post(&self, route: &str, body: &Value, patience: Patience) -> Result<Value> {
-        let (url, variable) = (self.url_of(route), &self.key_variable);
+        let url = self.url_of(route);
+        let variable = &self.key_variable;
         let key = self.host.variable(variable).map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
         if key.as_ref().is_some_and(|key| !fits_a_header(key)) {
             bail!("{variable} holds spaces or other characters that no key has; set it to the key alone");
@@ -129,7 +131,8 @@ impl Endpoint {
         let fixed = self.headers.iter().chain(&[("content-type", "application/json")]);
         let mut headers: Vec<_> = fixed.map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
         headers.extend(key.iter().map(|key| (self.key_header.0.to_owned(), format!("{}{key}", self.key_header.1))));
-        let (method, body) = ("POST".into(), body.to_string().into_bytes());
+        let method = "POST".into();
+        let body = body.to_string().into_bytes();
         let request =
             HttpRequest { method, url: url.clone(), headers, body, timeout_ms: 0, max_bytes: MAX_REPLY_BYTES };
         let response = exchange(&*self.host, &request, patience)
@@ -138,7 +141,8 @@ impl Endpoint {
         if (200..300).contains(&response.status) {
             return reply.map_err(|_| anyhow!("{url} did not answer with JSON; check the URL"));
         }
-        let (reply, text) = (reply.unwrap_or_default(), String::from_utf8_lossy(&response.body));
+        let reply = reply.unwrap_or_default();
+        let text = String::from_utf8_lossy(&response.body);
         let said = [&reply["error"]["message"], &reply["error"], &reply["message"]].into_iter().find_map(Value::as_str);
         let said = key.iter().fold(said.unwrap_or(&text).to_owned(), |said, key| said.replace(key, "[key]"));
         let mend = match response.status {

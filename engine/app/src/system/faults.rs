@@ -31,7 +31,8 @@ pub fn note(home: &Home, during: &str, cause: &str) {
 
 /// Notes a fault for `doctor` alone.
 pub fn note_quietly(home: &Home, during: &str, cause: &str) {
-    let (host, path) = (&home.host, home.file(FILE));
+    let host = &home.host;
+    let path = home.file(FILE);
     if host.metadata(&path).is_some_and(|file| file.size > MAX_FILE_BYTES) {
         let all = all(home);
         let kept: String = all[all.len().saturating_sub(KEPT)..].iter().map(json::line).collect();

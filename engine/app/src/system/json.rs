@@ -21,7 +21,8 @@ pub fn mended(bytes: &[u8]) -> String {
 
 fn without_lone_surrogates(json: &str) -> String {
     let unit_at = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
+    let mut mended = String::with_capacity(json.len());
+    let mut rest = json;
     while let Some(at) = rest.find('\\') {
         mended.push_str(&rest[..at]);
         rest = &rest[at..];

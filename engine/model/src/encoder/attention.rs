@@ -27,9 +27,11 @@ pub struct Attention {
 impl Attention {
     /// Each row of `projected` is a token's query, key and value. Writes a row of `output` for each.
     pub fn run(&mut self, shape: &Shape, projected: &[f32], output: &mut [f32]) {
-        let (hidden, width) = (shape.hidden, shape.hidden / shape.heads);
+        let hidden = shape.hidden;
+        let width = shape.hidden / shape.heads;
         let tokens = output.len() / hidden;
-        let (padded_tokens, padded_width) = (tokens.next_multiple_of(COLUMNS), width.next_multiple_of(COLUMNS));
+        let padded_tokens = tokens.next_multiple_of(COLUMNS);
+        let padded_width = width.next_multiple_of(COLUMNS);
         zero(&mut self.keys, width * padded_tokens);
         zero(&mut self.values, tokens * padded_width);
         zero(&mut self.scores, ROWS * padded_tokens);
@@ -80,7 +82,8 @@ impl SimdOp for Product<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
         let ops = isa.f32();
-        let (columns, depth) = (self.output.len() / ROWS, self.left[0].len());
+        let columns = self.output.len() / ROWS;
+        let depth = self.left[0].len();
         let left = self.left.map(|row| &row[..depth]);
         for column in (0..columns).step_by(2 * ops.len()) {
             let mut sums = [[ops.zero(); 2]; ROWS];

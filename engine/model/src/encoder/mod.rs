@@ -70,7 +70,8 @@ impl Encoder {
         narrow.resize(states.len(), 0.0);
         let mut first = 0;
         for text in texts {
-            let (start, end) = (first * hidden, (first + text.len()) * hidden);
+            let start = first * hidden;
+            let end = (first + text.len()) * hidden;
             attention.run(&self.shape, &wide[3 * start..3 * end], &mut narrow[start..end]);
             first += text.len();
         }

@@ -158,7 +158,8 @@ fn panel_sums<L: Lanes, const ROWS: usize>(
     }
     let mut totals = [[0; PANEL_OUTPUTS]; ROWS];
     for strip in 0..PANEL_OUTPUTS / (2 * L::OUTPUTS) {
-        let (left, right) = (2 * strip * L::OUTPUTS, (2 * strip + 1) * L::OUTPUTS);
+        let left = 2 * strip * L::OUTPUTS;
+        let right = (2 * strip + 1) * L::OUTPUTS;
         let mut sums = [[lanes.zero(); 2]; ROWS];
         for pair in 0..weights.len() {
             let wide = [lanes.widen(&weights[pair][2 * left..]), lanes.widen(&weights[pair][2 * right..])];

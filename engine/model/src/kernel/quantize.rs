@@ -77,7 +77,8 @@ impl SimdOp for QuantizeRow<'_> {
         for value in self.row {
             largest = largest.max(value.abs().to_bits());
         }
-        let (largest, max_level) = (f32::from_bits(largest), f32::from(self.max_level));
+        let largest = f32::from_bits(largest);
+        let max_level = f32::from(self.max_level);
         let levels_per_unit = max_level / largest;
         for (level, value) in self.levels.iter_mut().zip(self.row) {
             *level = (value * levels_per_unit + ROUNDER).to_bits() as i16;

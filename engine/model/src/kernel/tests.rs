@@ -5,7 +5,8 @@ use crate::tests::Noise;
 
 #[track_caller]
 fn check(input: &[f32], weights: &[f32], bias: &[f32]) {
-    let (outputs, inputs) = (bias.len(), weights.len() / bias.len());
+    let outputs = bias.len();
+    let inputs = weights.len() / bias.len();
     let panels = pack(weights, bias, inputs);
     let mut activations = Activations::default();
     activations.fill(input, inputs);

@@ -94,7 +94,8 @@ fn write_encoder(writer: &mut BlockWriter, tensors: &Tensors, shape: &Shape) -> 
 
 /// Writes dense layers that share an input as one, with their outputs side by side.
 fn write_linear(writer: &mut BlockWriter, tensors: &Tensors, names: &[String], shape: [usize; 2]) -> Result<()> {
-    let (mut weights, mut bias) = (Vec::new(), Vec::new());
+    let mut weights = Vec::new();
+    let mut bias = Vec::new();
     for name in names {
         weights.extend(tensors.whole(&format!("{name}.weight"), &shape)?);
         bias.extend(tensors.whole(&format!("{name}.bias"), &shape[..1])?);

@@ -125,7 +125,8 @@ impl Table {
 
     /// The index of the first key that is not less than `key`.
     fn first_from(&self, key: &[u8]) -> Option<usize> {
-        let (mut low, mut high) = (0, self.count);
+        let mut low = 0;
+        let mut high = self.count;
         while low < high {
             let middle = low.midpoint(high);
             if self.key(middle) < key {

@@ -55,7 +55,8 @@ impl WordPiece {
             return Ok(());
         }
         let ids_before = ids.len();
-        let (mut marker, mut rest) = ("", word);
+        let mut marker = "";
+        let mut rest = word;
         while !rest.is_empty() {
             let mut longest = None;
             vocabulary.prefixes(file, &[marker, rest].concat(), |bytes, piece| {
@@ -70,7 +71,8 @@ impl WordPiece {
                 break;
             };
             ids.push(id);
-            (marker, rest) = (&self.continuation, &rest[bytes..]);
+            marker = &self.continuation;
+            rest = &rest[bytes..];
         }
         Ok(())
     }

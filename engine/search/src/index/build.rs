@@ -49,7 +49,7 @@ pub fn build(mut documents: Vec<Document>, meta: &[u8]) -> Vec<u8> {
         documents: documents.len() as u32,
         searchable: builder.lengths.iter().filter(|&&length| length > 0).count() as u32,
         id_width: id_width as u32,
-        homes: table.homes,
+        buckets: table.buckets,
         max_probe: table.max_probe,
         total_length: builder.lengths.iter().map(|&length| u64::from(expand_length(length))).sum(),
         oldest: documents.first().map_or(0, |document| document.time),
@@ -88,7 +88,9 @@ struct Builder {
 impl Builder {
     fn add(&mut self, document: &Document) {
         let doc = self.lengths.len() as u32;
-        let (mut uses, mut half_words, mut englishness) = (Vec::new(), 0u32, 0);
+        let mut uses = Vec::new();
+        let mut half_words = 0u32;
+        let mut englishness = 0;
         // Place 0 is kept for a label.
         let mut words = u32::from(!text::opens_with_label(&document.text));
         text::for_each_word(&document.text, |word| {
@@ -111,7 +113,7 @@ impl Builder {
         }
         self.vectors.extend(embedding.finish());
 
-        let episode = document.episode.as_deref().filter(|_| length > 0).map(Name::episode);
+        let episode = if length > 0 { document.episode.as_deref().map(Name::episode) } else { None };
         for name in document.keys.iter().map(|key| Name::key(key)).chain(episode) {
             let list = self.lists.named(name);
             self.lists.writers[list].push_doc(doc);

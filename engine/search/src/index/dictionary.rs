@@ -34,14 +34,14 @@ impl Name {
         Self(xxh64(letters.as_bytes(), 4))
     }
 
-    fn home(self, homes: u32) -> u64 {
-        ((self.0 >> 32) * u64::from(homes)) >> 32
+    fn bucket(self, buckets: u32) -> u64 {
+        ((self.0 >> 32) * u64::from(buckets)) >> 32
     }
 
     /// The bytes of the table to give to [`find`].
-    pub(super) fn window(self, homes: u32, max_probe: u32) -> Range<u64> {
-        let home = self.home(homes);
-        home * SLOT as u64..(home + u64::from(max_probe) + 2) * SLOT as u64
+    pub(super) fn window(self, buckets: u32, max_probe: u32) -> Range<u64> {
+        let bucket = self.bucket(buckets);
+        bucket * SLOT as u64..(bucket + u64::from(max_probe) + 2) * SLOT as u64
     }
 }
 
@@ -58,14 +58,17 @@ pub(super) fn find(name: Name, window: &[u8]) -> Result<Entry, Damage> {
         return Ok(Entry::default());
     };
     let mut reader = Reader(&window[at * SLOT + 8..]);
-    let (start, count, _next_hash, end) = (reader.u32()?, reader.u32()?, reader.u64()?, reader.u32()?);
+    let start = reader.u32()?;
+    let count = reader.u32()?;
+    let _next_hash = reader.u64()?;
+    let end = reader.u32()?;
     let fits = start <= end && count <= end - start;
     if fits { Ok(Entry { count, bytes: start..end }) } else { Err(Damage("a list is shorter than its count")) }
 }
 
 /// Lays out the table and its lists. Names must be added in ascending order.
 pub(super) struct Writer {
-    pub homes: u32,
+    pub buckets: u32,
     pub max_probe: u32,
     pub table: Vec<u8>,
     pub lists: Vec<u8>,
@@ -73,21 +76,26 @@ pub(super) struct Writer {
 
 impl Writer {
     pub fn new(names: usize) -> Self {
-        let homes = names + names / 4;
-        Self { homes: homes as u32, max_probe: 0, table: Vec::with_capacity((homes + 64) * SLOT), lists: Vec::new() }
+        let buckets = names + names / 4;
+        Self {
+            buckets: buckets as u32,
+            max_probe: 0,
+            table: Vec::with_capacity((buckets + 64) * SLOT),
+            lists: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, name: Name, count: u32, list: &[u8]) {
-        let home = name.home(self.homes);
-        self.pad_to(home);
-        self.max_probe = self.max_probe.max((self.slots() - home) as u32);
+        let bucket = name.bucket(self.buckets);
+        self.pad_to(bucket);
+        self.max_probe = self.max_probe.max((self.slots() - bucket) as u32);
         self.put_slot(name.0, count);
         self.lists.extend(list);
     }
 
     /// Adds free slots so that the last window is whole.
     pub fn finish(&mut self) {
-        self.pad_to(u64::from(self.homes) + u64::from(self.max_probe) + 2);
+        self.pad_to(u64::from(self.buckets) + u64::from(self.max_probe) + 2);
     }
 
     fn slots(&self) -> u64 {

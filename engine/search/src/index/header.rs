@@ -31,7 +31,7 @@ pub(super) struct Header {
     pub searchable: u32,
     pub id_width: u32,
     /// How many slots of the dictionary a hash can point at, and how far from there it can have been put.
-    pub homes: u32,
+    pub buckets: u32,
     pub max_probe: u32,
     pub total_length: u64,
     pub oldest: i64,
@@ -53,7 +53,7 @@ impl Header {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = [MAGIC, FORMAT.as_bytes(), b"\n"].concat();
-        for count in [self.documents, self.searchable, self.id_width, self.homes, self.max_probe] {
+        for count in [self.documents, self.searchable, self.id_width, self.buckets, self.max_probe] {
             out.extend(count.to_le_bytes());
         }
         for number in [self.total_length, self.oldest as u64, self.newest as u64].iter().chain(&self.ends) {
@@ -69,7 +69,7 @@ impl Header {
             documents: reader.u32()?,
             searchable: reader.u32()?,
             id_width: reader.u32()?,
-            homes: reader.u32()?,
+            buckets: reader.u32()?,
             max_probe: reader.u32()?,
             total_length: reader.u64()?,
             oldest: reader.i64()?,

@@ -110,12 +110,14 @@ fn next_doc(reader: &mut Reader, next: &mut u32, documents: u32) -> Result<u32, 
 }
 
 pub(super) fn decode_docs(bytes: &[u8], count: u32, documents: u32) -> Result<Vec<u32>, Damage> {
-    let (mut reader, mut next) = (Reader(bytes), 0);
+    let mut reader = Reader(bytes);
+    let mut next = 0;
     (0..count).map(|_| next_doc(&mut reader, &mut next, documents)).collect()
 }
 
 pub(super) fn decode_postings(bytes: &[u8], count: u32, documents: u32) -> Result<Vec<Posting>, Damage> {
-    let (mut reader, mut next) = (Reader(bytes), 0);
+    let mut reader = Reader(bytes);
+    let mut next = 0;
     let mut postings = Vec::with_capacity(count.min(documents) as usize);
     for _ in 0..count {
         let doc = next_doc(&mut reader, &mut next, documents)?;

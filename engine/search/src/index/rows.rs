@@ -47,8 +47,11 @@ impl Row {
 
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, Damage> {
         let mut reader = Reader(bytes);
-        let (time, position, episode) = (reader.i64()?, reader.u32()?, reader.u64()?);
-        let (start, len) = (reader.u64()?, reader.u32()?);
+        let time = reader.i64()?;
+        let position = reader.u32()?;
+        let episode = reader.u64()?;
+        let start = reader.u64()?;
+        let len = reader.u32()?;
         let [length, traits, id_len] = reader.array()?;
         Ok(Self {
             time,

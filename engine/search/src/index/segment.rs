@@ -72,7 +72,8 @@ impl Segment {
 
     /// Calls `visit` with each document and the first 64 bytes of its id, in order.
     pub fn for_each_id(&self, mut visit: impl FnMut(u32, &[u8])) -> Result<(), Damage> {
-        let (Range { start, end }, width) = (self.header.section(Section::Rows), self.header.row_width() as usize);
+        let Range { start, end } = self.header.section(Section::Rows);
+        let width = self.header.row_width() as usize;
         let step = ROWS_PER_READ * width;
         for (first, from) in (0..self.len()).step_by(ROWS_PER_READ).zip((start..end).step_by(step)) {
             let bytes = self.pages.read(from..end.min(from + step as u64))?;
@@ -85,7 +86,8 @@ impl Segment {
 
     /// The bytes of a [`Graph`] over the hashed embeddings of the documents that can be hits. This is slow.
     pub fn build_graph(&self) -> Result<Vec<u8>, Damage> {
-        let (vectors, traits) = (self.pages.read(self.header.section(Section::Vectors))?, self.traits()?);
+        let vectors = self.pages.read(self.header.section(Section::Vectors))?;
+        let traits = self.traits()?;
         let all = (0..).zip(vectors.chunks(DIMENSIONS));
         Ok(Graph::build(all.filter(|&(doc, _)| traits[doc as usize].searchable())))
     }
@@ -115,7 +117,8 @@ impl Segment {
         if time <= self.header.oldest {
             return Ok(0);
         }
-        let (mut low, mut high) = (if time > self.header.newest { self.len() } else { 0 }, self.len());
+        let mut low = if time > self.header.newest { self.len() } else { 0 };
+        let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
             if self.rows(&[middle])?[0].time < time { low = middle + 1 } else { high = middle }
@@ -150,7 +153,7 @@ impl Segment {
     }
 
     pub(crate) fn entries(&self, names: &[Name]) -> Result<Vec<Entry>, Damage> {
-        let windows = names.iter().map(|name| name.window(self.header.homes, self.header.max_probe));
+        let windows = names.iter().map(|name| name.window(self.header.buckets, self.header.max_probe));
         self.read_each(Section::Dictionary, windows, |at, window| dictionary::find(names[at], window))
     }
 

@@ -11,7 +11,7 @@ pub struct Part<'a> {
     pub hidden: &'a [u32],
     /// The only documents that may be hits, ascending. The others still count in statistics and as context.
     pub only: Option<&'a [u32]>,
-    /// A language model's cosine between the query and each document; NaN where there is none.
+    /// An embedding model's cosine between the query and each document; NaN where there is none.
     pub similarity: Option<&'a [f32]>,
 }
 
@@ -97,7 +97,7 @@ pub enum Signal {
     Episode,
     /// The document is from the period that the query names.
     Date,
-    /// A language model's similarity.
+    /// An embedding model's similarity.
     Model,
     /// Rank by hashed embedding.
     Embedding,

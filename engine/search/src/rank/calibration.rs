@@ -1,4 +1,4 @@
-//! What ranking must know about a language model, measured by giving it a few fixed sentences.
+//! What ranking must know about an embedding model, measured by giving it a few fixed sentences.
 //!
 //! Models differ in the cosine that they give unrelated texts, from about 0 to over 0.7, and in the languages that they
 //! read. Measuring both works for a model of any name, local or remote.
@@ -65,7 +65,8 @@ mod tests {
     fn measure(shared: f32, direction: impl Fn(usize) -> usize) -> Calibration {
         let vector = |probe| {
             let mut vector = vec![0.0; Calibration::PROBES.len() + 1];
-            (vector[0], vector[1 + direction(probe)]) = (libm::sqrtf(shared), libm::sqrtf(1.0 - shared));
+            vector[0] = libm::sqrtf(shared);
+            vector[1 + direction(probe)] = libm::sqrtf(1.0 - shared);
             vector
         };
         Calibration::of(&(0..Calibration::PROBES.len()).map(vector).collect::<Vec<_>>())

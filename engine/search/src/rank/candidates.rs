@@ -123,7 +123,8 @@ pub(super) fn by_terms(
     depth: usize,
 ) -> Result<Vec<Candidate>, Damage> {
     let half_saturations: [f32; 256] = std::array::from_fn(|length| corpus.half_saturation(length as u8));
-    let (mut sums, mut traits) = ([0f32; WINDOW], [Traits::default(); WINDOW]);
+    let mut sums = [0f32; WINDOW];
+    let mut traits = [Traits::default(); WINDOW];
     let mut touched: Vec<u16> = Vec::with_capacity(WINDOW);
     let mut leaders = Vec::new();
     for (part, dated) in dated.iter().enumerate() {

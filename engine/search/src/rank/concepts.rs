@@ -60,7 +60,7 @@ impl Concept {
 }
 
 #[derive(Default)]
-pub(super) struct Reading {
+pub(super) struct QueryConcepts {
     pub concepts: Vec<Concept>,
     /// The concepts of each distinct line that has any.
     pub passages: Vec<Vec<usize>>,
@@ -74,7 +74,7 @@ pub(super) fn readable(text: &str) -> [&str; 2] {
     if tail <= head { [text, ""] } else { [&text[..head], &text[tail..]] }
 }
 
-pub(super) fn read(text: &str, date_phrase: &str) -> Reading {
+pub(super) fn read(text: &str, date_phrase: &str) -> QueryConcepts {
     let mut reader = Reader { date_stems: text::terms(date_phrase), ..Reader::default() };
     let mut shapes: FxHashMap<Vec<u8>, usize> = FxHashMap::default();
     for line in readable(text).into_iter().flat_map(str::lines) {
@@ -84,21 +84,21 @@ pub(super) fn read(text: &str, date_phrase: &str) -> Reading {
             reader.line(line);
         }
     }
-    let mut reading = reader.reading;
-    if reading.concepts.len() > MAX_CONCEPTS {
-        reading.retain(|_, concept| concept.rarity > Rarity::Common && !is_serial(&concept.word));
+    let mut query = reader.query;
+    if query.concepts.len() > MAX_CONCEPTS {
+        query.retain(|_, concept| concept.rarity > Rarity::Common && !is_serial(&concept.word));
     }
-    if let Some(excess) = reading.concepts.len().checked_sub(MAX_CONCEPTS) {
-        reading.retain(|at, _| !(MAX_CONCEPTS / 2..MAX_CONCEPTS / 2 + excess).contains(&at));
+    if let Some(excess) = query.concepts.len().checked_sub(MAX_CONCEPTS) {
+        query.retain(|at, _| !(MAX_CONCEPTS / 2..MAX_CONCEPTS / 2 + excess).contains(&at));
     }
-    reading.concepts.iter_mut().for_each(|concept| concept.emphasis = concept.emphasis());
-    reading.passages.retain(|passage| !passage.is_empty());
-    reading.passages.sort_unstable();
-    reading.passages.dedup();
-    reading
+    query.concepts.iter_mut().for_each(|concept| concept.emphasis = concept.emphasis());
+    query.passages.retain(|passage| !passage.is_empty());
+    query.passages.sort_unstable();
+    query.passages.dedup();
+    query
 }
 
-impl Reading {
+impl QueryConcepts {
     fn retain(&mut self, keep: impl Fn(usize, &Concept) -> bool) {
         let mut places = Vec::new();
         for (at, concept) in std::mem::take(&mut self.concepts).into_iter().enumerate() {
@@ -113,7 +113,7 @@ impl Reading {
 
 #[derive(Default)]
 struct Reader {
-    reading: Reading,
+    query: QueryConcepts,
     date_stems: Vec<String>,
     by_spelling: FxHashMap<Name, usize>,
     by_stem: FxHashMap<Name, usize>,
@@ -125,29 +125,34 @@ impl Reader {
         let mut uses: Vec<(u32, usize)> = Vec::new();
         let mut before: Option<(u32, String)> = None;
         text::for_each_word(line, |word| {
-            self.reading.englishness += text::englishness(&word);
+            self.query.englishness += text::englishness(&word);
             let concept = self.concept(&word);
             // The lexicon knows a word by its accents, and the word without them came just before.
-            if let (Form::Accented, Some(accented), Some(&(_, bare))) = (word.form, concept, uses.last()) {
-                let concepts = &mut self.reading.concepts;
+            if word.form == Form::Accented
+                && let Some(accented) = concept
+                && let Some(&(_, bare)) = uses.last()
+            {
+                let concepts = &mut self.query.concepts;
                 concepts[bare].rarity = concepts[accented].rarity;
                 if concepts[accented].uses == 1 {
                     concepts[bare].accented.push(accented);
                 }
             }
             uses.extend(concept.map(|concept| (word.chunk, concept)));
-            let is_half = word.form == Form::Plain && self.reading.concepts.len() <= MAX_JOINED;
+            let is_half = word.form == Form::Plain && self.query.concepts.len() <= MAX_JOINED;
             let half = std::mem::replace(&mut before, is_half.then(|| (word.chunk, word.text.to_owned())));
-            if let (Some(concept), Some((chunk, half)), true) = (concept, half, is_half)
+            if is_half
+                && let Some(concept) = concept
+                && let Some((chunk, half)) = half
                 && chunk + 1 == word.chunk
                 && !text::is_stop_word(&half)
             {
-                let joined = &mut self.reading.concepts[concept].joined;
+                let joined = &mut self.query.concepts[concept].joined;
                 *joined = joined.take().or_else(|| text::stem(&(half + word.text)).map(String::from));
             }
         });
         for chunk in uses.chunk_by(|a, b| a.0 == b.0) {
-            let concepts = &mut self.reading.concepts;
+            let concepts = &mut self.query.concepts;
             let parts = chunk.iter().filter(|&&(_, at)| concepts[at].form == Form::Plain).count().max(1) as u32;
             for &(_, at) in chunk {
                 let siblings = if matches!(concepts[at].form, Form::Plain | Form::Name) { parts } else { 1 };
@@ -157,12 +162,13 @@ impl Reader {
         let mut passage: Vec<usize> = uses.into_iter().map(|(_, concept)| concept).collect();
         passage.sort_unstable();
         passage.dedup();
-        self.reading.passages.push(passage);
+        self.query.passages.push(passage);
     }
 
     /// `None` for a stop word.
     fn concept(&mut self, word: &Word) -> Option<usize> {
-        let (spelling, concepts) = (Name::term(word.text), &mut self.reading.concepts);
+        let spelling = Name::term(word.text);
+        let concepts = &mut self.query.concepts;
         let at = match self.by_spelling.get(&spelling) {
             Some(&at) => at,
             None => {

@@ -39,7 +39,9 @@ impl Postings {
 
 impl<'a> Corpus<'a> {
     pub fn new(parts: &'a [Part<'a>], query: &Query) -> Result<Self, Damage> {
-        let (mut documents, mut total_length, mut windows) = (0, 0u64, Vec::new());
+        let mut documents = 0;
+        let mut total_length = 0u64;
+        let mut windows = Vec::new();
         for part in parts {
             let (count, length) = part.segment.size_without(part.hidden)?;
             documents += count;
@@ -62,7 +64,8 @@ impl<'a> Corpus<'a> {
     }
 
     pub fn idf(&self, documents: u64) -> f32 {
-        let (all, with) = (self.documents.max(documents) as f32, documents as f32);
+        let all = self.documents.max(documents) as f32;
+        let with = documents as f32;
         libm::logf(1.0 + (all - with + 0.5) / (with + 0.5))
     }
 

@@ -70,7 +70,8 @@ fn count(found: &Option<Posting>) -> f32 {
 
 fn score_own(corpus: &Corpus, plan: &Plan, candidate: &mut Candidate, found: &[Option<Posting>]) {
     let half_saturation = corpus.half_saturation(candidate.row.length);
-    let (mut previous, mut has_label) = (None, false);
+    let mut previous = None;
+    let mut has_label = false;
     // The concept last scored, and what it has earned: its spellings are alternatives, so only the best counts.
     let mut earned = (usize::MAX, 0.0);
     for (term, posting) in plan.terms.iter().zip(found).filter_map(|(term, found)| Some((term, (*found)?))) {

@@ -1,7 +1,7 @@
 //! Ranks the documents of several segments as one collection.
 //!
 //! A query becomes [`concepts`], and a [`plan`] of terms with their postings. A first pass over those picks
-//! [`candidates`]; a second scores them closely ([`lexical`], [`period`], [`model`]); a recall fuses
+//! [`candidates`]; a second scores them closely ([`lexical`], [`period`], [`similarity`]); a recall fuses
 //! that ranking with one by [`embedding`]; the [`gate`] judges the winners.
 //!
 //! Invariant: no step looks at which part a document is in, and all arithmetic is IEEE or `libm` in a fixed order.

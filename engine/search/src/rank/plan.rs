@@ -5,7 +5,7 @@
 
 use super::{
     Signal,
-    concepts::{Concept, Reading},
+    concepts::{Concept, QueryConcepts},
     corpus::{Corpus, Postings},
     variants,
 };
@@ -41,7 +41,10 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(corpus: &Corpus, Reading { concepts, passages, englishness }: Reading) -> Result<Self, Damage> {
+    pub fn new(
+        corpus: &Corpus,
+        QueryConcepts { concepts, passages, englishness }: QueryConcepts,
+    ) -> Result<Self, Damage> {
         let entries = corpus.entries(concepts.iter().map(|concept| concept.stem.as_str()))?;
         let term = |concept: usize, signal, fidelity: f32, documents: u64, postings| {
             let weight = corpus.idf(documents) * fidelity * concepts[concept].emphasis;
@@ -58,7 +61,8 @@ impl Plan {
         if terms.len() < MAX_TERMS {
             let own = documents.clone();
             for variant in variants::find(corpus, &concepts, &own)? {
-                let (concept, count) = (variant.concept, variant.postings.documents());
+                let concept = variant.concept;
+                let count = variant.postings.documents();
                 if documents[concept] == 0 && !variant.joined {
                     documents[concept] = count;
                 }

@@ -1,4 +1,4 @@
-//! Everything that a language model's similarities change: candidates, scores and the gate.
+//! Everything that an embedding model's similarities change: candidates, scores and the gate.
 //!
 //! Invariant: only the closest documents' similarities matter, so an approximate search may report the rest as far. A
 //! document with no similarity yet loses nothing by that: the model is taken to agree with its words.
@@ -70,7 +70,9 @@ impl<'a> Model<'a> {
         let mut at_rank = |rank: usize| {
             if rank < all.len() { *all.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1 } else { 0.0 }
         };
-        (model.crowd, model.rival, model.best) = (at_rank(CROWD_RANK), at_rank(RIVAL_RANK), at_rank(0));
+        model.crowd = at_rank(CROWD_RANK);
+        model.rival = at_rank(RIVAL_RANK);
+        model.best = at_rank(0);
         model.runner_up = at_rank(1).max(calibration.closeness(calibration.unrelated + CHANCE_COSINE));
         Some(model)
     }

@@ -126,7 +126,8 @@ impl<'a> Probe<'a> {
     }
 
     fn kinship(&self, other: &[u8]) -> Option<Kinship> {
-        let (word, stem) = (self.word.as_bytes(), self.stem.as_bytes());
+        let word = self.word.as_bytes();
+        let stem = self.stem.as_bytes();
         if self.swapped.iter().any(|swapped| swapped.as_bytes() == other) {
             Some(Kinship::Swapped)
         } else if !self.swapped.is_empty()

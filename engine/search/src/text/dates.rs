@@ -123,10 +123,10 @@ fn are_fillers(words: &[&str]) -> bool {
 }
 
 /// What the first words say, and how many say it.
-type Reading = (When, usize);
+type Parsed = (When, usize);
 
 /// Forms that are a date only where one is expected: in a query, "3d" and "march" are something else.
-fn bound(words: &[&str], direction: Direction) -> Option<Reading> {
+fn bound(words: &[&str], direction: Direction) -> Option<Parsed> {
     if let Some((count, unit, used)) = length(words) {
         return Some(match words[used..] {
             ["ago", ..] => (When::Away(-count, unit), used + 1),
@@ -164,11 +164,11 @@ fn length(words: &[&str]) -> Option<(i64, Unit, usize)> {
     Some((count(digits)?, *unit, 1))
 }
 
-fn mention(words: &[&str]) -> Option<Reading> {
+fn mention(words: &[&str]) -> Option<Parsed> {
     relative(words).or_else(|| absolute(words))
 }
 
-fn relative(words: &[&str]) -> Option<Reading> {
+fn relative(words: &[&str]) -> Option<Parsed> {
     for (phrase, when) in PHRASES.iter().filter(|(phrase, _)| phrase.starts_with(words[0])) {
         let used = phrase.split(' ').count();
         if phrase.split(' ').eq(words.iter().copied().take(used)) {
@@ -185,7 +185,7 @@ fn relative(words: &[&str]) -> Option<Reading> {
     }
 }
 
-fn absolute(words: &[&str]) -> Option<Reading> {
+fn absolute(words: &[&str]) -> Option<Parsed> {
     let word = |at: usize| words.get(at).copied().unwrap_or_default();
     if let Some(date) = iso_date(word(0)) {
         return Some((date, 1));

@@ -244,7 +244,8 @@ fn without_contraction(text: &str) -> &str {
 fn first_hump(word: &str) -> usize {
     let bytes = word.as_bytes();
     let starts_part = |at: usize| {
-        let (before, here) = (bytes[at - 1], bytes[at]);
+        let before = bytes[at - 1];
+        let here = bytes[at];
         let lower_follows = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
         if here.is_ascii_uppercase() {
             let plural = bytes.get(at + 1) == Some(&b's') && !bytes.get(at + 2).is_some_and(u8::is_ascii_lowercase);

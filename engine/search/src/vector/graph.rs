@@ -76,8 +76,10 @@ impl Graph {
     }
 
     pub fn open(bytes: &[u8]) -> Result<Self, Damage> {
-        let sound = bytes.split_last_chunk().filter(|(content, sum)| xxh64(content, VERSION).to_le_bytes() == **sum);
-        let (content, _) = sound.ok_or(Damage("a graph's checksum does not match"))?;
+        let content = match bytes.split_last_chunk() {
+            Some((content, sum)) if xxh64(content, VERSION).to_le_bytes() == *sum => content,
+            _ => return Err(Damage("a graph's checksum does not match")),
+        };
         let decoded = bincode::serde::decode_from_slice(content, CODING);
         decoded.map(|(graph, _)| Self(graph)).map_err(|_| Damage("a graph cannot be decoded"))
     }

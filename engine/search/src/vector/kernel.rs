@@ -71,7 +71,8 @@ mod simd {
         let load = |block: &[u8; 16]| unsafe { vld1q_s8(block.as_ptr().cast()) };
         let mut sums = vdupq_n_s32(0);
         for (a, b) in blocks(a, b) {
-            let (a, b) = (load(a), load(b));
+            let a = load(a);
+            let b = load(b);
             sums = vpadalq_s16(sums, vmull_s8(vget_low_s8(a), vget_low_s8(b)));
             sums = vpadalq_s16(sums, vmull_high_s8(a, b));
         }
@@ -94,7 +95,8 @@ mod simd {
         let load = |block: &[u8; 16]| unsafe { v128_load(block.as_ptr().cast()) };
         let mut sums = i32x4_splat(0);
         for (a, b) in blocks(a, b) {
-            let (a, b) = (load(a), load(b));
+            let a = load(a);
+            let b = load(b);
             sums = i32x4_add(sums, i32x4_dot_i16x8(i16x8_extend_low_i8x16(a), i16x8_extend_low_i8x16(b)));
             sums = i32x4_add(sums, i32x4_dot_i16x8(i16x8_extend_high_i8x16(a), i16x8_extend_high_i8x16(b)));
         }

@@ -42,7 +42,8 @@ impl Features {
         let padded = [b"<", stem.as_bytes(), b">"].concat();
         // Numbers that share digits have nothing in common.
         let has_grams = stem.bytes().all(|b| b.is_ascii_lowercase());
-        let grams = GRAM_LENGTHS.iter().filter(|_| has_grams).flat_map(|&length| padded.windows(length));
+        let lengths: &[usize] = if has_grams { &GRAM_LENGTHS[..] } else { &[] };
+        let grams = lengths.iter().flat_map(|&length| padded.windows(length));
         let hashes = (1..=PLACES_OF_A_STEM).map(|seed| xxh64(&padded, seed)).chain(grams.map(|gram| xxh64(gram, 0)));
         Self(hashes.map(|hash| (hash % (2 * DIMENSIONS as u64)) as u16).collect())
     }

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::invocation::Invocation;
-use super::programs::{family, has_subcommands, listed, only_looks};
+use super::programs::{family, listed, only_looks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -92,10 +92,13 @@ pub(super) fn goal(call: &Invocation) -> String {
 
 /// The subcommand, or the word after one that only groups others: `build` in `npm run build`.
 fn task(call: &Invocation) -> Option<&str> {
-    let first = call.subcommand().filter(|_| has_subcommands(&call.program))?;
+    let first = call.known_subcommand()?;
     let groups = match first {
         "run" => listed("npm pnpm yarn bun turbo nx", &call.program),
         _ => listed("compose pip task", first),
     };
-    Some(call.operands.get(1).filter(|_| groups).map_or(first, String::as_str))
+    match call.operands.get(1) {
+        Some(second) if groups => Some(second),
+        _ => Some(first),
+    }
 }

@@ -71,10 +71,13 @@ impl<'a> Literals<'a> {
     }
 
     fn set_aside(&mut self, source: &'a str) -> String {
-        let (mut out, mut rest) = (String::new(), source);
+        let mut out = String::new();
+        let mut rest = source;
         let mut open = Vec::new();
         let mut delimiters = Vec::new();
-        while let Some(next) = rest.chars().next().filter(|_| out.len() <= TOTAL) {
+        while out.len() <= TOTAL
+            && let Some(next) = rest.chars().next()
+        {
             let in_quotes = open.last() == Some(&'"');
             let after = &rest[next.len_utf8()..];
             // How many bytes to copy, and how many after those to set aside.

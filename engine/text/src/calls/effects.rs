@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::activity::{self, Activity};
 use super::invocation::Invocation;
-use super::programs::{family, has_subcommands, only_looks};
+use super::programs::{family, only_looks};
 use super::{Action, Place, script};
 
 const MAX_SHOWN_CHARS: usize = 120;
@@ -116,7 +116,7 @@ impl Effects {
         let mut keys = Vec::new();
         for Run { call, .. } in &self.runs {
             keys.push(Key::Program(&call.program));
-            let subcommand = call.subcommand().filter(|_| has_subcommands(&call.program));
+            let subcommand = call.known_subcommand();
             keys.extend(subcommand.map(|subcommand| Key::Subcommand(&call.program, subcommand)));
             keys.extend(call.flags.iter().filter(|flag| flag.name.starts_with("--")).map(|flag| Key::Flag(&flag.name)));
         }

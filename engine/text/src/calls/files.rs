@@ -62,7 +62,10 @@ fn changed_by_find(call: &Invocation, words: &[String]) -> Vec<(Access, String)>
     // A name that is negated, or has an alternative, may be the very one that is spared.
     let is_plain = !words.iter().any(|word| listed("! -not -o -or", word));
     let named = words.iter().skip_while(|word| !listed("-name -iname", word)).nth(1);
-    let name = named.filter(|_| is_plain || call.has("-delete")).map_or("*", String::as_str);
+    let name = match named {
+        Some(name) if is_plain || call.has("-delete") => name.as_str(),
+        _ => "*",
+    };
     let roots = words.iter().skip(1).take_while(|word| !word.starts_with(['-', '(', '!']));
     roots.take(8).map(|root| (access, format!("{root}/{name}"))).collect()
 }

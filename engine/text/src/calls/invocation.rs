@@ -3,7 +3,9 @@
 //! Invariant: spellings that mean the same compare equal (`/usr/bin/npm i -g` and `npm install --global`). Calls and
 //! checks are both read by this code, so they cannot disagree about a spelling.
 
-use super::programs::{has_single_dash_words, listed, takes_value, usual_flag, usual_resource, usual_subcommand};
+use super::programs::{
+    has_single_dash_words, has_subcommands, listed, takes_value, usual_flag, usual_resource, usual_subcommand,
+};
 
 /// No program has more short flags than this in one word; the rest is a value.
 const MAX_COMBINED_FLAGS: usize = 12;
@@ -69,7 +71,9 @@ impl Invocation {
         if this.is("git", "push") {
             this.read_refspecs();
         }
-        if let ("kubectl", [_, resource, ..]) = (this.program.as_str(), this.operands.as_mut_slice()) {
+        if this.program == "kubectl"
+            && let Some(resource) = this.operands.get_mut(1)
+        {
             *resource = usual_resource(resource).to_owned();
         }
         // `npm run test` is `npm test`, and `pnpm run build` is `pnpm build`.
@@ -85,6 +89,11 @@ impl Invocation {
 
     pub fn subcommand(&self) -> Option<&str> {
         self.operands.first().map(String::as_str)
+    }
+
+    /// The subcommand, if the program is known to have any: the first operand of `cat` is none.
+    pub fn known_subcommand(&self) -> Option<&str> {
+        if has_subcommands(&self.program) { self.subcommand() } else { None }
     }
 
     pub fn is(&self, program: &str, subcommand: &str) -> bool {
@@ -115,13 +124,14 @@ impl Invocation {
     fn read_flags<'a>(&mut self, word: &'a str, rest: &mut impl Iterator<Item = &'a str>) {
         if word.starts_with("--") || has_single_dash_words(&self.program) {
             let (name, attached) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
-            let value = attached.or_else(|| self.takes_value(name).then(|| rest.next()).flatten());
+            let value = if attached.is_none() && self.takes_value(name) { rest.next() } else { attached };
             // Go's flag parser accepts one dash or two.
             let name = if has_single_dash_words(&self.program) { name.replacen("--", "-", 1) } else { name.to_owned() };
             return self.push_flag(&name, value);
         }
         for (at, letter) in word.char_indices().skip(1).take(MAX_COMBINED_FLAGS) {
-            let (name, tail) = (format!("-{letter}"), &word[at + letter.len_utf8()..]);
+            let name = format!("-{letter}");
+            let tail = &word[at + letter.len_utf8()..];
             if self.takes_value(&name) {
                 let value = if tail.is_empty() { rest.next() } else { Some(tail.strip_prefix('=').unwrap_or(tail)) };
                 return self.push_flag(&name, value);

@@ -44,7 +44,9 @@ pub(super) fn is_absolute(path: &str) -> bool {
 pub(super) fn resolve(base: &str, path: &str) -> String {
     let mut path = path.strip_prefix(r"\\?\").unwrap_or(path).replace('\\', "/");
     // Git Bash writes `C:\x` as `/c/x`.
-    if let (true, [b'/', letter @ (b'a'..=b'z' | b'A'..=b'Z'), b'/', ..]) = (has_drive(base), path.as_bytes()) {
+    if has_drive(base)
+        && let [b'/', letter @ (b'a'..=b'z' | b'A'..=b'Z'), b'/', ..] = path.as_bytes()
+    {
         path = format!("{}:{}", char::from(*letter), &path[2..]);
     }
     if !is_absolute(&path) {

@@ -25,8 +25,11 @@ const MAX_COPIED_BYTES: usize = 4 * 1024 * 1024;
 pub(super) fn note(command: &str, place: &Place, effects: &mut Effects) {
     let root = resolve("", place.root);
     let cwd = Some(resolve(&root, place.cwd));
-    let (variables, functions) = (BTreeMap::new(), BTreeMap::new());
-    let (budget, launchers, strictness) = (Budget::new(), Vec::new(), Strictness::default());
+    let variables = BTreeMap::new();
+    let functions = BTreeMap::new();
+    let budget = Budget::new();
+    let launchers = Vec::new();
+    let strictness = Strictness::default();
     Shell { effects, root, cwd, previous: None, variables, functions, launchers, strictness, budget, copied: 0 }
         .script(command);
 }
@@ -60,7 +63,8 @@ type Stream = Option<String>;
 /// The commands of a list in order, each with the operator after it. The parser nests a level for each operator, too
 /// deep to follow by recursion.
 fn flatten(list: &Node) -> Vec<(&Node, Option<ListOperator>)> {
-    let (mut commands, mut pending) = (Vec::new(), vec![(list, None)]);
+    let mut commands = Vec::new();
+    let mut pending = vec![(list, None)];
     while let Some((node, operator)) = pending.pop() {
         match &node.kind {
             NodeKind::List { items } => {
@@ -80,7 +84,9 @@ impl Shell<'_> {
     }
 
     fn list(&mut self, commands: Vec<(&Node, Option<ListOperator>)>, literals: &Literals) -> Stream {
-        let (mut output, mut first, count) = (Stream::None, self.effects.runs.len(), commands.len());
+        let mut output = Stream::None;
+        let mut first = self.effects.runs.len();
+        let count = commands.len();
         for (at, (node, operator)) in commands.into_iter().enumerate() {
             if let Some(text) = self.node(node, None, literals).and_then(|text| self.copy(&text)) {
                 output.get_or_insert_default().push_str(&text);
@@ -258,9 +264,10 @@ impl Shell<'_> {
         let output = if call.is_inquiry() && call.program != "echo" { None } else { self.act(&call, words, &input) };
         let index = self.effects.runs.len();
         self.effects.runs.push(Run::new(call, words, self.launchers.clone()));
-        let Some(inner) = wrappers::inner(words).filter(|_| self.launchers.len() < MAX_LAUNCHER_DEPTH) else {
+        if self.launchers.len() >= MAX_LAUNCHER_DEPTH {
             return output;
-        };
+        }
+        let Some(inner) = wrappers::inner(words) else { return output };
         self.launchers.push(index);
         let output = match inner {
             Inner::Words(words) => self.run(words, input),
@@ -281,9 +288,11 @@ impl Shell<'_> {
 
     /// Notes what one program does to files, to the folder and to the repository, and returns what it prints.
     fn act(&mut self, call: &Invocation, words: &[String], input: &Stream) -> Stream {
-        let added = input.as_deref().filter(|_| call.program == "tee");
+        let added = if call.program == "tee" { input.as_deref() } else { None };
         self.subshell(|shell| {
-            call.values("-C").filter(|_| call.program == "git").for_each(|folder| shell.change_folder(folder));
+            if call.program == "git" {
+                call.values("-C").for_each(|folder| shell.change_folder(folder));
+            }
             for (access, path) in files::touched(call, words) {
                 shell.touch(access, &path, added);
             }

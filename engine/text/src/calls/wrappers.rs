@@ -52,7 +52,7 @@ pub(super) fn inner(words: &[String]) -> Option<Inner<'_>> {
             let options = arguments.iter().take_while(|word| word.starts_with('-') && *word != "-c").count();
             match arguments[..options].last().map(String::as_str) {
                 Some("-m") => Some(Inner::Words(&arguments[options..])),
-                None if !first.starts_with('-') => Some(Inner::Words(arguments)).filter(|_| is_script(first)),
+                None if !first.starts_with('-') && is_script(first) => Some(Inner::Words(arguments)),
                 _ => None,
             }
         }

@@ -57,7 +57,7 @@ impl Command {
     }
 
     fn subcommand(&self) -> Option<&str> {
-        self.call.subcommand().filter(|_| has_subcommands(&self.call.program))
+        self.call.known_subcommand()
     }
 
     pub fn covers(&self, call: &Invocation) -> bool {
@@ -106,7 +106,8 @@ fn is_operand(wanted: &str, operand: &str) -> bool {
         let word = word.strip_suffix('/').filter(|word| !word.is_empty()).unwrap_or(word);
         word.strip_prefix("./").unwrap_or(word)
     }
-    let (wanted, operand) = (plain(wanted), plain(operand));
+    let wanted = plain(wanted);
+    let operand = plain(operand);
     // A lone `*`, as in `git add *`, is the shell's own and means itself.
     let is_pattern = wanted.contains('*') && wanted.contains(char::is_alphanumeric);
     let is_folder = wanted.strip_suffix("/**").is_some_and(|folder| super::glob::matches(folder, operand));

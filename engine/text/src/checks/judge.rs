@@ -154,9 +154,12 @@ fn imports(text: &str, package: &str) -> usize {
             .iter()
             .find_map(|keyword| line.split_once(keyword).and_then(|(_, rest)| rest.strip_prefix(['\'', '"'])));
         let is_bare = !line.contains(['\'', '"']);
-        let bare =
-            || ["import ", "from ", "use "].iter().find_map(|keyword| line.strip_prefix(keyword)).filter(|_| is_bare);
-        let rest = quoted.or_else(bare).and_then(|module| module.strip_prefix(package));
+        let module = if is_bare {
+            ["import ", "from ", "use "].iter().find_map(|keyword| line.strip_prefix(keyword))
+        } else {
+            quoted
+        };
+        let rest = module.and_then(|module| module.strip_prefix(package));
         !line.starts_with(['/', '#', '*'])
             && rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || "-_".contains(c)))
     };

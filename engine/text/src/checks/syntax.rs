@@ -64,7 +64,9 @@ impl FromStr for Check {
 }
 
 fn split(text: &str) -> Result<Vec<Vec<Part>>, CheckError> {
-    let (mut clauses, mut parts, mut words) = (Vec::new(), Vec::new(), Vec::new());
+    let mut clauses = Vec::new();
+    let mut parts = Vec::new();
+    let mut words = Vec::new();
     let mut word: Option<String> = None;
     let mut chars = text.trim_end().trim_end_matches(';').chars().chain([';']).peekable();
     while let Some(next) = chars.next() {
@@ -96,8 +98,10 @@ fn clause(parts: &[Part]) -> Option<Clause> {
     let glob = |words: &[String]| if let [pattern] = words { Glob::new(pattern) } else { None };
     Some(match parts.collect::<Option<Vec<_>>>()?.as_slice() {
         [("ban", words), others @ ..] => {
-            let others =
-                others.iter().map(|(keyword, words)| Command::new(words.to_vec()).filter(|_| *keyword == "use"));
+            if others.iter().any(|(keyword, _)| *keyword != "use") {
+                return None;
+            }
+            let others = others.iter().map(|(_, words)| Command::new(words.to_vec()));
             Clause::Ban { command: Command::new(words.to_vec())?, instead: others.collect::<Option<_>>()? }
         }
         [("require", words)] => Clause::Require(

@@ -110,8 +110,10 @@ pub fn contradicts(newer: &str, older: &str) -> bool {
     if newer.len().max(older.len()) > MAX_BYTES {
         return false;
     }
-    let (new, old) = (Claim::read(newer), Claim::read(older));
-    let (added, removed) = (new.terms_not_in(&old), old.terms_not_in(&new));
+    let new = Claim::read(newer);
+    let old = Claim::read(older);
+    let added = new.terms_not_in(&old);
+    let removed = old.terms_not_in(&new);
     let shared = new.terms.len() - added.len();
     if new.is_addition {
         return false;
@@ -157,7 +159,10 @@ pub fn contradicts(newer: &str, older: &str) -> bool {
 impl Claim {
     fn read(text: &str) -> Self {
         let mut claim = Self::default();
-        let (mut follows_link, mut is_scope, mut is_former, mut after_pause) = (false, false, false, false);
+        let mut follows_link = false;
+        let mut is_scope = false;
+        let mut is_former = false;
+        let mut after_pause = false;
         for word in words(&text.replace(['`', '"'], " ").replace('=', " is ")) {
             let role = ROLES.iter().find(|(_, list)| is_in(list, &word)).map_or(Role::Content, |(role, _)| *role);
             let is_link = is_in(PLURAL_LINKS, &word) && !follows_link && !is_scope && !after_pause;
@@ -174,9 +179,13 @@ impl Claim {
                 Role::Link => {
                     claim.lacks_subject |= claim.terms.iter().all(|term| term.is_scope);
                     claim.is_copular |= matches!(word.as_str(), "is" | "are");
-                    (follows_link, is_scope) = (true, false);
+                    follows_link = true;
+                    is_scope = false;
                 }
-                Role::Scope => (is_scope, is_former) = (true, false),
+                Role::Scope => {
+                    is_scope = true;
+                    is_former = false;
+                }
                 Role::Former => is_former = word != "from" || claim.is_change,
                 Role::Addition => claim.is_addition = true,
                 Role::Content if word == PAUSE || word == "than" => {}
@@ -202,8 +211,8 @@ impl Claim {
 
     /// Whether `terms` are the "Alice" of "Alice owns billing".
     fn is_holder(&self, terms: &[&Term]) -> bool {
-        let verb = self.terms.get(terms.len()).filter(|_| self.terms.len() > terms.len() + 1);
-        self.index_of(terms[0]) == 0 && verb.is_some_and(|verb| is_in(HOLDING, &verb.text))
+        let Some([verb, _object, ..]) = self.terms.get(terms.len()..) else { return false };
+        self.index_of(terms[0]) == 0 && is_in(HOLDING, &verb.text)
     }
 
     /// Whether `terms` are the day that the statement ends with.

@@ -187,7 +187,9 @@ pub fn error_signature(output: &str) -> Option<Signature> {
     let at = if is_last { ranks.iter().rposition(|it| it == best) } else { ranks.iter().position(|it| it == best) }?;
 
     let mut line = lines[at].strip_prefix("E  ").unwrap_or(lines[at]).split_whitespace().collect::<Vec<_>>().join(" ");
-    if let Some(message) = lines.get(at + 1).filter(|_| line.ends_with(':')) {
+    if line.ends_with(':')
+        && let Some(message) = lines.get(at + 1)
+    {
         line = format!("{line} {message}");
     }
     let key = if *best == Some(Rank::Verdict) { String::new() } else { key(&line) };
@@ -211,7 +213,8 @@ pub fn tells_of_passing(output: &str) -> Option<bool> {
         return Some(false);
     }
     // Tests that pass may log errors, and a run may break after a part of it has passed.
-    let (has_passed, has_error) = (lines(output).any(announces_success), ranks.contains(&Rank::Cause));
+    let has_passed = lines(output).any(announces_success);
+    let has_error = ranks.contains(&Rank::Cause);
     (has_passed != has_error).then_some(has_passed)
 }
 
@@ -292,7 +295,8 @@ fn names_exception(line: &str) -> bool {
 /// Go's `a.go:3:1: message`, Ruff's `a.py:3:1: F401 message` and ESLint's `3:1  error  message`.
 fn is_diagnostic(line: &str) -> bool {
     let mut words = line.split_whitespace();
-    let (Some(place), Some(next)) = (words.next(), words.next()) else { return false };
+    let Some(place) = words.next() else { return false };
+    let Some(next) = words.next() else { return false };
     let has_position = place.split(':').filter(|part| part.parse::<u32>().is_ok()).count() == 2;
     let is_lint_code = next.len() >= 4 && next.starts_with(char::is_uppercase) && next.ends_with(char::is_numeric);
     has_position && (next == "error" || (place.ends_with(':') && (place.contains(".go:") || is_lint_code)))

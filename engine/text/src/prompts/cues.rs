@@ -143,7 +143,8 @@ pub(super) fn read(prompt: &str) -> Vec<Sentence<'_>> {
     let owned: Vec<Vec<String>> = texts.iter().map(|text| words(text)).collect();
     let all: Vec<Vec<&str>> = owned.iter().map(|words| words.iter().map(String::as_str).collect()).collect();
     let languages: Vec<&Language> = likely_tables(&all.concat()).map(Language::of_table).collect();
-    let (mut sentences, mut is_specifying) = (Vec::new(), false);
+    let mut sentences = Vec::new();
+    let mut is_specifying = false;
     for (text, words) in texts.into_iter().zip(&all) {
         let marked = languages.iter().map(|language| language.mark(text, words));
         let best = marked.rev().max_by_key(|it| it.cues.iter().filter(|(cue, _)| *cue != Cue::Lasting).count());
@@ -199,7 +200,9 @@ impl Language {
     }
 
     fn parse(table: &'static str) -> Self {
-        let (mut classes, mut patterns, mut section) = (Vec::new(), Vec::new(), None);
+        let mut classes = Vec::new();
+        let mut patterns = Vec::new();
+        let mut section = None;
         for line in table.lines().skip(1).filter(|line| !line.is_empty()) {
             if line.starts_with('[') {
                 section = SECTIONS.iter().find(|(heading, _)| *heading == line).map(|(_, cue)| *cue);
@@ -221,7 +224,10 @@ impl Language {
         let mut cues = Vec::new();
         let mut is_substance: Vec<bool> = words.iter().map(|word| *word != PAUSE).collect();
         for (number, (cue, pattern)) in self.patterns.iter().enumerate() {
-            let Some(found) = pattern.find(&phrase).filter(|_| *cue != Cue::Opener) else { continue };
+            if *cue == Cue::Opener {
+                continue;
+            }
+            let Some(found) = pattern.find(&phrase) else { continue };
             match cue {
                 Cue::Harmless => phrase.words[found].fill(QUOTED),
                 Cue::Quoting => phrase.words[found.end..].fill(QUOTED),

@@ -90,23 +90,23 @@ fn match_end(elements: &[Element], phrase: &Phrase, at: usize) -> Option<usize> 
     let skip = |count: usize| match_end(later, phrase, at + count);
     let one_of = |alternatives: &[&str]| alternatives.iter().find_map(|it| skip(matched_words(it, words)?));
     match element {
-        Element::Start(least) => phrase.positions.get(at).filter(|position| *position >= least).and_then(|_| skip(0)),
-        Element::End => words.first().is_none_or(|word| *word == PAUSE).then(|| skip(0))?,
+        Element::Start(least) if phrase.positions.get(at).is_some_and(|position| position >= least) => skip(0),
+        Element::End if words.first().is_none_or(|word| *word == PAUSE) => skip(0),
         Element::Gap => {
             (0..=words.iter().take(MAX_GAP_WORDS).take_while(|word| **word != PAUSE).count()).find_map(skip)
         }
         Element::OneOf(alternatives) => one_of(alternatives),
         Element::Optional(alternatives) => one_of(alternatives).or_else(|| skip(0)),
-        Element::Not(alternatives) => {
-            alternatives.iter().all(|it| matched_words(it, words).is_none()).then(|| skip(0))?
-        }
+        Element::Not(alternatives) if alternatives.iter().all(|it| matched_words(it, words).is_none()) => skip(0),
+        Element::Start(_) | Element::End | Element::Not(_) => None,
     }
 }
 
 /// How many of the leading `words` spell `alternative`.
 #[inline]
 pub(super) fn matched_words(alternative: &str, words: &[&str]) -> Option<usize> {
-    let (expected, found) = (*alternative.as_bytes().first()?, *words.first()?.as_bytes().first()?);
+    let expected = *alternative.as_bytes().first()?;
+    let found = *words.first()?.as_bytes().first()?;
     // Nearly every attempt ends here. Accented Latin letters start with a byte below 0xd0, or with 0xe1.
     let may_match = expected == found || matches!(expected, b'*' | b'=' | 0xc3..0xd0 | 0xe1);
     if may_match { spell(alternative, words) } else { None }
@@ -117,10 +117,15 @@ fn spell(alternative: &str, words: &[&str]) -> Option<usize> {
     for part in alternative.split('_') {
         if part.starts_with(is_unspaced) {
             for c in part.chars() {
-                count += words.get(count)?.starts_with(c).then_some(1)?;
+                if !words.get(count)?.starts_with(c) {
+                    return None;
+                }
+                count += 1;
             }
+        } else if is_spelled(part, words.get(count)?) {
+            count += 1;
         } else {
-            count += is_spelled(part, words.get(count)?).then_some(1)?;
+            return None;
         }
     }
     Some(count)

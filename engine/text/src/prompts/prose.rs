@@ -99,7 +99,8 @@ pub(super) fn sentences(prompt: &str) -> Vec<&str> {
         });
         totals.take_while(|total| *total <= EDGE_BYTES).count()
     };
-    let (first, last) = (fitting(&mut all.iter()), all.len() - fitting(&mut all.iter().rev()));
+    let first = fitting(&mut all.iter());
+    let last = all.len() - fitting(&mut all.iter().rev());
     all.drain(first..last.max(first));
     all
 }
@@ -130,7 +131,8 @@ fn is_log_line(text: &str) -> bool {
 }
 
 fn split_line<'a>(line: &'a str, sentences: &mut Vec<&'a str>) {
-    let (mut start, mut at) = (0, 0);
+    let mut start = 0;
+    let mut at = 0;
     while let Some(c) = line[at..].chars().next() {
         at += quotation_len(line, at).unwrap_or(c.len_utf8());
         let rest = &line[at..];

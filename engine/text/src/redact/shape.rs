@@ -93,7 +93,8 @@ pub(super) fn looks_random(value: &str) -> bool {
     if is_hex(value) {
         return mixes_letters_and_digits(value);
     }
-    let (mut in_words, mut pieces) = (0, 0);
+    let mut in_words = 0;
+    let mut pieces = 0;
     for piece in parts(value) {
         pieces += 1;
         if is_pronounceable(piece) {

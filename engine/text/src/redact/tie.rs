@@ -51,7 +51,9 @@ pub(super) fn tie<'a>(before: &str, name: &str, after: &'a str, label: Label) ->
     }
     if let Some(rest) = [":=", "=>", "=", ":", "：", "＝"].iter().find_map(|sign| rest.strip_prefix(sign)) {
         let value = rest.strip_prefix("** ").unwrap_or(rest).trim_start_matches([' ', '\t']);
-        if let Some(below) = line_of_its_own(value).filter(|_| label > Label::Vague) {
+        if label > Label::Vague
+            && let Some(below) = line_of_its_own(value)
+        {
             return Some((Tie::Adjacent, below));
         }
         let is_shell = is_tight && after.starts_with('=') && value.len() + 1 == after.len();
@@ -93,7 +95,7 @@ pub(super) fn tie<'a>(before: &str, name: &str, after: &'a str, label: Label) ->
         .take_while(|word| !word.contains(['\n', ',', ';']) && !word.ends_with('.'))
         .filter(|word| listed(COPULAS, word.trim_end_matches(':')) || (qualifiers > 1 && word.ends_with(':')))
         .last();
-    if let Some(copula) = copula.filter(|_| !is_tight) {
+    if !is_tight && let Some(copula) = copula {
         let value = rest[offset(rest, copula) + copula.len()..].trim_start_matches(' ');
         return Some((Tie::Sentence, value.strip_prefix("now ").unwrap_or(value)));
     }
@@ -104,8 +106,10 @@ pub(super) fn tie<'a>(before: &str, name: &str, after: &'a str, label: Label) ->
 /// Skips to the value in `name: TOKEN, value: …`, as Kubernetes, CI settings and XML spell a pair.
 fn past_value_key(text: &str) -> Option<&str> {
     let gap = run_len(head(text, 48), |c| c.is_ascii_whitespace() || ",{\"'\\".contains(c));
-    let rest =
-        ["value", "Value", "default"].iter().find_map(|key| text[gap..].strip_prefix(key)).filter(|_| gap > 0)?;
+    if gap == 0 {
+        return None;
+    }
+    let rest = ["value", "Value", "default"].iter().find_map(|key| text[gap..].strip_prefix(key))?;
     Some(
         rest.trim_start_matches(OPENING_QUOTES)
             .trim_start_matches(' ')

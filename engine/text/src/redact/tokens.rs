@@ -121,7 +121,10 @@ fn is_token_body(body: &str) -> bool {
 /// Telegram: the bot's number, `:AA`, and the secret.
 fn bot_token_len(text: &str) -> Option<usize> {
     let digits = text.bytes().take(12).take_while(u8::is_ascii_digit).count();
-    let body = text[digits..].strip_prefix(":AA").filter(|_| digits >= 8)?;
+    if digits < 8 {
+        return None;
+    }
+    let body = text[digits..].strip_prefix(":AA")?;
     let len = run_len(head(body, JUDGED_BYTES), |c| c.is_ascii_alphanumeric() || "-_".contains(c));
     (len >= 30).then_some(text.len() - body.len() + len)
 }
@@ -133,7 +136,8 @@ fn jwt_len(text: &str, previous: Option<&u8>) -> Option<usize> {
         return None;
     }
     let part_len = |part: &str| run_len(part, |c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    let (mut len, mut parts) = (part_len(text), 1);
+    let mut len = part_len(text);
+    let mut parts = 1;
     while let Some(next) = text[len..].strip_prefix('.').map(part_len).filter(|&next| next > 0 && parts < 5) {
         len += 1 + next;
         parts += 1;
@@ -168,7 +172,8 @@ fn key_material_len(body: &str) -> usize {
     const MIN_LINE: usize = 16;
     const MAX_HEADER_BYTES: usize = 160;
     let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
-    let (mut at, mut end) = (0, 0);
+    let mut at = 0;
+    let mut end = 0;
     for piece in body.split_inclusive(|c| !is_base64(c)) {
         let len = run_len(piece, is_base64);
         if len >= MIN_LINE || piece[..len].ends_with('=') {

@@ -125,7 +125,9 @@ fn in_pair(text: &str, start: usize) -> Option<Range<usize>> {
     let rest = head(&text[start..], MAX_AUTHORITY_BYTES).trim_start_matches([' ', '=']).strip_prefix('(')?;
     let quote = rest.chars().next().filter(|c| "\"'".contains(*c))?;
     let mut pieces = rest.split(quote).skip(2);
-    let (between, value, after) = (pieces.next()?, pieces.next()?, pieces.next()?);
+    let between = pieces.next()?;
+    let value = pieces.next()?;
+    let after = pieces.next()?;
     let is_pair = between.trim() == "," && after.starts_with(')');
     (is_pair && !shape::is_placeholder(value)).then(|| span(text, value))
 }

@@ -9,7 +9,8 @@ const FNV_PRIME: u64 = 0x0100_0000_01b3;
 /// style of quotes, trailing commas, semicolons and the brackets around an arrow function's only parameter.
 pub fn fingerprint(content: &[u8]) -> String {
     let content = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content);
-    let (mut hash, mut optional_bracket) = (FNV_OFFSET, None);
+    let mut hash = FNV_OFFSET;
+    let mut optional_bracket = None;
     for (at, &byte) in content.iter().enumerate() {
         let rest = &content[at + 1..];
         let significant = match byte {

@@ -72,7 +72,10 @@ fn defined_on(line: &str) -> Option<&str> {
             return name_after_keyword(after.trim_start_matches([' ', '*', '!']));
         }
         if !listed(MODIFIERS, word) && word != "let" && word != "var" {
-            return bound_function(word, after).filter(|_| is_constant).or_else(|| declared_function(rest));
+            if is_constant && let Some(name) = bound_function(word, after) {
+                return Some(name);
+            }
+            return declared_function(rest);
         }
         is_constant = matches!(word, "const" | "let" | "var");
         rest = after.trim_start_matches([' ', '(', ')']).trim_start_matches("\"C\" ");

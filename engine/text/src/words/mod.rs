@@ -32,7 +32,8 @@ pub fn count(number: usize, one: &str, many: &str) -> String {
 
 /// The share of the shorter text's telling terms that the other has too, and how many those are.
 pub fn overlap(a: &str, b: &str) -> (f32, usize) {
-    let (a, b) = (sayonce_search::terms(a), sayonce_search::terms(b));
+    let a = sayonce_search::terms(a);
+    let b = sayonce_search::terms(b);
     let known: std::collections::BTreeSet<_> = b.iter().collect();
     let shared = a.iter().filter(|term| known.contains(term)).count();
     (shared as f32 / a.len().min(b.len()).max(1) as f32, shared)

@@ -32,7 +32,9 @@ fn are_joined(before: char, after: char) -> bool {
 
 /// The byte offsets in `folded(text)` that lie inside a word, in order.
 fn joints(text: &str) -> Vec<usize> {
-    let (mut joints, mut offset, mut before) = (Vec::new(), 0, ' ');
+    let mut joints = Vec::new();
+    let mut offset = 0;
+    let mut before = ' ';
     for c in text.nfkc() {
         joints.extend(are_joined(std::mem::replace(&mut before, c), c).then_some(offset));
         offset += lower(c).map(char::len_utf8).sum::<usize>();
@@ -48,7 +50,8 @@ impl Topic {
 
     /// Whether `text` has each of the words, whole.
     pub fn is_in(&self, text: &str) -> bool {
-        let (folded, joints) = (folded(text), std::cell::LazyCell::new(|| joints(text)));
+        let folded = folded(text);
+        let joints = std::cell::LazyCell::new(|| joints(text));
         let is_edge = |offset: usize| joints.binary_search(&offset).is_err();
         let has = |word: &str| folded.match_indices(word).any(|(at, _)| is_edge(at) && is_edge(at + word.len()));
         self.phrase.split_whitespace().all(has)

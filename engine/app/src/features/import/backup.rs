@@ -21,8 +21,12 @@ fn entry(mut fields: Fields) -> Result<(Owner, Record)> {
 }
 
 pub fn read(run: &mut Run, file: &str) -> Result<()> {
-    let (text, mut logs) = (run.text(file, MAX_FILE_BYTES)?, Logs::new());
-    let (mut rows, mut promised, mut found, mut unknown) = (JsonRows::new(&text), 0, 0, Vec::new());
+    let text = run.text(file, MAX_FILE_BYTES)?;
+    let mut logs = Logs::new();
+    let mut rows = JsonRows::new(&text);
+    let mut promised = 0;
+    let mut found = 0;
+    let mut unknown = Vec::new();
     while let Some((line, mut fields)) = rows.next_row()? {
         run.reporter.progress(&|| format!("Read {line} lines…"));
         if let Ok(heading) = &mut fields

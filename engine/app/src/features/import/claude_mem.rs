@@ -31,12 +31,12 @@ const CONTENT_SESSION: &[&str] = &["content_session_id", "claude_session_id"];
 const TIME: &[&str] = &["created_at_epoch", "created_at"];
 
 /// `None` is a row that holds nothing to remember.
-type Reader = fn(&mut Reading) -> Result<Option<Content>>;
+type Reader = fn(&mut SourceRow) -> Result<Option<Content>>;
 const TABLES: [(&str, Reader); 3] =
     [("observations", observation), ("session_summaries", summary), ("user_prompts", prompt)];
 
 /// One row on its way to being a memory.
-struct Reading {
+struct SourceRow {
     fields: Fields,
     /// The columns that should hold a JSON list and do not.
     broken: Vec<&'static str>,
@@ -60,14 +60,16 @@ impl Sessions {
 
     fn project_of(&self, fields: &mut Fields) -> String {
         let mut text = |names| fields.text(names).ok().flatten();
-        let (own, keys) = (text(PROJECT), [text(&["session_db_id"]), text(CONTENT_SESSION)]);
+        let own = text(PROJECT);
+        let keys = [text(&["session_db_id"]), text(CONTENT_SESSION)];
         own.or_else(|| keys.iter().flatten().find_map(|key| self.0.get(key).cloned())).unwrap_or_default()
     }
 }
 
 pub fn read(run: &mut Run, file: &str) -> Result<()> {
     let database = Database::open(run.app.host(), file, "observations")?;
-    let (sessions, mut sizes) = (Sessions::read(&database)?, BTreeMap::<String, usize>::new());
+    let sessions = Sessions::read(&database)?;
+    let mut sizes = BTreeMap::<String, usize>::new();
     for (table, _) in TABLES {
         database.each(table, |_, mut fields| {
             *sizes.entry(sessions.project_of(&mut fields)).or_default() += 1;
@@ -111,17 +113,17 @@ fn fill(batch: &mut Batch, database: &Database, sessions: &Sessions, projects: &
             if !projects.contains(project.as_str()) {
                 return Ok(());
             }
-            let mut reading = Reading { fields, broken: Vec::new() };
-            let Some(content) = reader(&mut reading).transpose() else {
+            let mut source_row = SourceRow { fields, broken: Vec::new() };
+            let Some(content) = reader(&mut source_row).transpose() else {
                 plain_prompts += 1;
                 return Ok(());
             };
-            for column in reading.broken {
+            for column in source_row.broken {
                 batch.run.warn(format!("{table}.{number}.{column} is not valid JSON; the row is kept without it"));
             }
             let content = content.and_then(|mut content| {
-                content.time = reading.fields.time(TIME)?.unwrap_or(batch.run.now);
-                content.episode = reading.fields.text(MEMORY_SESSION)?;
+                content.time = source_row.fields.time(TIME)?.unwrap_or(batch.run.now);
+                content.episode = source_row.fields.text(MEMORY_SESSION)?;
                 content.source_id = Some(format!("claude-mem:{table}:{number}"));
                 content.files = inside_project(&content.files, &project, &batch.app.project.checkout.root);
                 Ok(row(content))
@@ -146,7 +148,10 @@ fn inside_project(files: &[String], project: &str, root: &str) -> Vec<String> {
     for file in files.iter().map(|file| file.replace('\\', "/")) {
         let is_elsewhere = crate::system::paths::is_absolute(&file) && !crate::system::paths::is_within(&file, root);
         let cut = name_parts(project).rev().find_map(|name| file.split_once(&format!("/{name}/")));
-        let file = cut.filter(|_| is_elsewhere).map_or(file.as_str(), |(_, rest)| rest).to_owned();
+        let file = match cut {
+            Some((_, rest)) if is_elsewhere => rest.to_owned(),
+            _ => file.to_owned(),
+        };
         if !inside.contains(&file) {
             inside.push(file);
         }
@@ -154,7 +159,7 @@ fn inside_project(files: &[String], project: &str, root: &str) -> Vec<String> {
     inside
 }
 
-impl Reading {
+impl SourceRow {
     /// Old rows hold one bare entry in place of a JSON list.
     fn list(&mut self, column: &'static str) -> Result<Vec<String>> {
         let Some(text) = self.fields.text(&[column])? else { return Ok(Vec::new()) };
@@ -169,10 +174,11 @@ impl Reading {
     }
 }
 
-fn observation(row: &mut Reading) -> Result<Option<Content>> {
+fn observation(row: &mut SourceRow) -> Result<Option<Content>> {
     let sort = row.fields.text(&["type"])?.unwrap_or_default().to_lowercase();
     let kind = KINDS.iter().find(|(_, sorts)| sorts.contains(&sort.trim())).map_or(Kind::Fact, |(kind, _)| *kind);
-    let (mut title, mut subtitle) = (row.fields.text(&["title"])?, row.fields.text(&["subtitle"])?);
+    let mut title = row.fields.text(&["title"])?;
+    let mut subtitle = row.fields.text(&["subtitle"])?;
     let mut facts = row.list("facts")?;
     let text = (row.fields.text(&["narrative", "text"])?)
         .or_else(|| subtitle.take())
@@ -184,8 +190,9 @@ fn observation(row: &mut Reading) -> Result<Option<Content>> {
     Ok(Some(Content { kind, text, title, facts, files, ..Content::default() }))
 }
 
-fn summary(row: &mut Reading) -> Result<Option<Content>> {
-    let (mut title, mut parts) = (row.fields.text(&["request"])?, Vec::new());
+fn summary(row: &mut SourceRow) -> Result<Option<Content>> {
+    let mut title = row.fields.text(&["request"])?;
+    let mut parts = Vec::new();
     for (column, label) in SUMMARY_PARTS {
         parts.extend(row.fields.text(&[column])?.map(|words| format!("{label}: {}", words.trim())));
     }
@@ -194,7 +201,7 @@ fn summary(row: &mut Reading) -> Result<Option<Content>> {
     Ok(Some(Content { kind: Kind::Episode, text, title, files, ..Content::default() }))
 }
 
-fn prompt(row: &mut Reading) -> Result<Option<Content>> {
+fn prompt(row: &mut SourceRow) -> Result<Option<Content>> {
     let prompt = row.fields.text(&["prompt_text"])?.unwrap_or_default();
     let is_after_work = row.fields.number(&["prompt_number"])?.is_some_and(|number| number > 1.0);
     let setting = if is_after_work { Setting::AfterWork } else { Setting::Opening };

@@ -18,7 +18,8 @@ pub fn read(run: &mut Run, file: &str) -> Result<()> {
     let snapshot = json::parse_leniently(text.as_bytes())
         .or_else(|error| parse_loosely(&text).ok_or(error))
         .map_err(|error| anyhow!("{file} is not valid JSON: {error}; mend that place"))?;
-    let (mut snapshot, time) = (Fields::of(snapshot)?, run.now);
+    let mut snapshot = Fields::of(snapshot)?;
+    let time = run.now;
     let row = |content| Row { content: Content { time, ..content }, scope: Scope::User, is_retired: false };
     run.write_here(|batch| {
         for (number, rule) in (1..).zip(snapshot.values(&["rules"])) {
@@ -34,7 +35,8 @@ pub fn read(run: &mut Run, file: &str) -> Result<()> {
 
 fn decision(value: Value) -> Result<Content> {
     let mut fields = Fields::of(value)?;
-    let (task, rating) = (fields.required(&["situation"])?, fields.number(&["rating"])?);
+    let task = fields.required(&["situation"])?;
+    let rating = fields.number(&["rating"])?;
     let Some(&(_, verdict)) = RATINGS.iter().find(|(known, _)| Some(*known) == rating) else {
         bail!("its rating is not 1 (approve), 0 (edit) or -1 (reject)");
     };

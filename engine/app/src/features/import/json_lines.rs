@@ -42,7 +42,8 @@ pub fn read(run: &mut Run, file: &str) -> Result<()> {
 }
 
 fn row(zone: &Zone, fields: &mut Fields, now: Time) -> Result<Row> {
-    let (text, id) = (fields.required(&["text", "content", "memory"])?, fields.text(&["id"])?);
+    let text = fields.required(&["text", "content", "memory"])?;
+    let id = fields.text(&["id"])?;
     let content = Content {
         text,
         kind: fields.choice(&["kind"])?.unwrap_or_default(),

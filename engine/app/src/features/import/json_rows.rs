@@ -48,7 +48,8 @@ impl<'t> JsonRows<'t> {
 
     fn advance(&mut self, bytes: usize) {
         let (passed, rest) = self.rest.split_at(bytes);
-        (self.line, self.rest) = (self.line + memchr::memchr_iter(b'\n', passed.as_bytes()).count(), rest);
+        self.line = self.line + memchr::memchr_iter(b'\n', passed.as_bytes()).count();
+        self.rest = rest;
     }
 
     fn pass_line(&mut self) {
@@ -98,9 +99,9 @@ impl<'t> JsonRows<'t> {
                 value.map_err(|error| anyhow!("it cannot be read: {}", cause(&error))).and_then(Fields::of)
             }
             Some(outcome) => {
-                let refusal = match outcome.err().filter(|_| self.rest.starts_with('{')) {
-                    Some(error) => anyhow!("it is not valid JSON: {}", cause(&error)),
-                    None => anyhow!("it is no JSON object; write a row as {{\"text\": \"…\"}}"),
+                let refusal = match outcome {
+                    Err(error) if self.rest.starts_with('{') => anyhow!("it is not valid JSON: {}", cause(&error)),
+                    _ => anyhow!("it is no JSON object; write a row as {{\"text\": \"…\"}}"),
                 };
                 let start = self.rest;
                 self.pass_broken_row();
@@ -124,7 +125,8 @@ mod tests {
     /// Each row as `line:text`, or `line:!` if it is refused.
     #[track_caller]
     fn check(json: &str, expected: &str) {
-        let (mut rows, mut found) = (JsonRows::new(json), Vec::new());
+        let mut rows = JsonRows::new(json);
+        let mut found = Vec::new();
         while let Some((line, row)) = rows.next_row().unwrap() {
             found.push(format!("{line}:{}", row.and_then(|mut row| row.required(&["t"])).unwrap_or("!".into())));
         }

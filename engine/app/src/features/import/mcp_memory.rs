@@ -10,10 +10,14 @@ use super::run::row;
 
 pub fn read(run: &mut Run, file: &str) -> Result<()> {
     run.write_here(|batch| {
-        let (text, time) = (batch.run.text(file, MAX_FILE_BYTES)?, batch.run.now);
+        let text = batch.run.text(file, MAX_FILE_BYTES)?;
+        let time = batch.run.now;
         let mut rows = JsonRows::new(&text);
         while let Some((line, fields)) = rows.next_row()? {
-            let facts = fields.and_then(facts).map_or_else(|it| vec![Err(it)], |it| it.into_iter().map(Ok).collect());
+            let facts = match fields.and_then(facts) {
+                Ok(facts) => facts.into_iter().map(Ok).collect(),
+                Err(error) => vec![Err(error)],
+            };
             for fact in facts {
                 batch.add(file, format_args!("line {line}"), fact.map(|fact| row(Content { time, ..fact })))?;
             }
@@ -26,7 +30,8 @@ fn facts(mut fields: Fields) -> Result<Vec<Content>> {
     let fact = |title, text| Content { title, text, ..Content::default() };
     match fields.required(&["type"])?.trim().to_lowercase().as_str() {
         "entity" => {
-            let (name, observations) = (fields.required(&["name"])?, fields.list(&["observations"])?);
+            let name = fields.required(&["name"])?;
+            let observations = fields.list(&["observations"])?;
             let sort = fields.text(&["entityType"])?;
             let title = sort.map_or(name.clone(), |sort| format!("{} ({})", name.trim(), sort.trim()));
             if observations.is_empty() {
@@ -36,7 +41,8 @@ fn facts(mut fields: Fields) -> Result<Vec<Content>> {
         }
         "relation" => {
             let verb = fields.required(&["relationType"])?.replace('_', " ");
-            let (from, to) = (fields.required(&["from"])?, fields.required(&["to"])?);
+            let from = fields.required(&["from"])?;
+            let to = fields.required(&["to"])?;
             Ok(vec![fact(None, [from.trim(), verb.trim(), to.trim()].join(" "))])
         }
         _ => bail!("its type is neither entity nor relation"),

@@ -70,15 +70,18 @@ fn workspace(run: &mut Run, file: &str, folder: &str) -> Result<()> {
 fn row(mut event: Fields, mut metadata: Fields, now: Time) -> Result<Row> {
     // Agents fill the metadata freely, so an odd value there costs only itself.
     let mut noted = |names| metadata.text(names).ok().flatten();
-    let (id, correction) = (event.text(&["ulid"])?, noted(&["correction_text"]));
+    let id = event.text(&["ulid"])?;
+    let correction = noted(&["correction_text"]);
     let sorts = [noted(&["kind", "activity_kind"]), event.text(&["event_type"])?];
     let kind_of = |sort: &String| KINDS.iter().find(|(_, sorts)| sorts.contains(&sort.to_lowercase().as_str()));
     let kind = sorts.iter().flatten().find_map(kind_of).map_or(Kind::Fact, |(kind, _)| *kind);
     let is_superseded = noted(&["superseded_by"]).is_some_and(|successor| Some(&successor) != id.as_ref());
     let is_closed = noted(&["goal_status"]).is_some_and(|status| CLOSED.contains(&status.to_lowercase().as_str()));
-    let (title, parent) = (noted(&["query"]), noted(&["parent_ulid", "goal_ulid"]));
+    let title = noted(&["query"]);
+    let parent = noted(&["parent_ulid", "goal_ulid"]);
     // What adds to a goal or a fact shares an episode with it, so that each is shown beside the other.
     let is_parent = kind == Kind::Goal || metadata.flag(&["has_subfacts"]).unwrap_or(false);
+    let own_episode = if is_parent { id.clone() } else { None };
     let content = Content {
         kind: if correction.is_some() { Kind::Correction } else { kind },
         text: correction.map_or_else(|| event.required(&["content"]), Ok)?,
@@ -86,7 +89,7 @@ fn row(mut event: Fields, mut metadata: Fields, now: Time) -> Result<Row> {
         pinned: event.number(&["importance"])?.is_some_and(|importance| importance >= PINNED_IMPORTANCE),
         done: kind == Kind::Goal && is_closed,
         files: metadata.list(&["files", "file_path"]).unwrap_or_default(),
-        episode: parent.or(id.clone().filter(|_| is_parent)).or(event.text(&["source_session_id"])?),
+        episode: parent.or(own_episode).or(event.text(&["source_session_id"])?),
         source_id: id,
         title,
         ..Content::default()

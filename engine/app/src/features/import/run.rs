@@ -82,7 +82,8 @@ impl<'a> Run<'a> {
 
     /// Rows or sessions that are skipped for one reason get one line.
     pub fn skip_many(&mut self, number: usize, at: impl Display, reason: impl Display) {
-        let (at, reason) = (at.to_string(), one_line(&sayonce_text::redact::screen(&reason.to_string())));
+        let at = at.to_string();
+        let reason = one_line(&sayonce_text::redact::screen(&reason.to_string()));
         self.reporter.remark(&format!("skipped {at}: {reason}"));
         self.tally.skipped += number;
         self.tally.skips.push(Skip { at, reason });
@@ -133,7 +134,8 @@ impl Batch<'_, '_> {
         };
         let root = &self.app.project.checkout.root;
         let sort = (row.scope, row.content.kind);
-        (row.content.origin, row.content.position) = (Origin::Imported, self.position);
+        row.content.origin = Origin::Imported;
+        row.content.position = self.position;
         row.content.files.iter_mut().for_each(|file| *file = Place { root, cwd: root }.relative(file));
         match self.import.add(row) {
             Ok(Arrival::Added(_)) => *self.added.entry(sort).or_default() += 1,

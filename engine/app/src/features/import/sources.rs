@@ -31,7 +31,8 @@ impl Sample {
     pub fn of(host: &dyn Host, path: &str) -> Result<Self> {
         let file = host.open(path)?;
         let bytes = file.read(0, file.size().min(SAMPLE_BYTES) as usize)?;
-        let tables = bytes.starts_with(b"SQLite format 3\0").then(|| database::tables(host, path)).transpose()?;
+        let is_database = bytes.starts_with(b"SQLite format 3\0");
+        let tables = if is_database { Some(database::tables(host, path)?) } else { None };
         Ok(Self { name: paths::name(path).to_lowercase(), text: text_file::glimpse(&bytes), tables })
     }
 
@@ -50,7 +51,9 @@ impl Sample {
 
 /// Every file under `folder`, in order. A link that leads back is followed once.
 fn walk(host: &dyn Host, folder: &str) -> Result<Vec<String>> {
-    let (mut files, mut seen, mut waiting) = (Vec::new(), BTreeSet::new(), vec![folder.to_owned()]);
+    let mut files = Vec::new();
+    let mut seen = BTreeSet::new();
+    let mut waiting = vec![folder.to_owned()];
     while let Some(inner) = waiting.pop() {
         if !seen.insert(host.real_path(&inner)) {
             continue;
@@ -96,7 +99,9 @@ impl Format {
 }
 
 fn in_usual_places(app: &App, format: &Format) -> Result<Vec<String>> {
-    let (files, places, name) = (format.usual_files(app)?, (format.usual_places)(app)?, format.name);
+    let files = format.usual_files(app)?;
+    let places = (format.usual_places)(app)?;
+    let name = format.name;
     if places.is_empty() {
         bail!("{name} has no usual place; name the file: sayonce import PATH --from {name}");
     }
@@ -138,8 +143,8 @@ pub fn choose(
         (Some(path), _) => home::absolute(host, path)?,
     };
     let found = host.metadata(&path).with_context(|| format!("{path} does not exist"))?;
-    let path =
-        host.real_path(&path).filter(|_| path.split(['/', '\\']).any(|it| it == "." || it == "..")).unwrap_or(path);
+    let has_dots = path.split(['/', '\\']).any(|part| part == "." || part == "..");
+    let path = if has_dots { host.real_path(&path).unwrap_or(path) } else { path };
     if found.is_folder {
         return in_folder(host, &path, format);
     }

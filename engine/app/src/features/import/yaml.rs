@@ -29,7 +29,8 @@ pub fn entries(list: &str) -> Vec<String> {
 /// Where a key stands twice, the first counts.
 pub fn fields(text: &str) -> Fields {
     let is_content = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-    let (mut map, mut lines) = (Map::new(), text.lines().filter(is_content).peekable());
+    let mut map = Map::new();
+    let mut lines = text.lines().filter(is_content).peekable();
     while let Some(line) = lines.next() {
         let Some((key, value)) = line.split_once(':').map(|(key, value)| (key, value.trim())) else { continue };
         let value = if value.is_empty() || value.starts_with('#') {

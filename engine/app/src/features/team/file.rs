@@ -58,7 +58,8 @@ fn spell(value: &Value) -> String {
 
 pub fn write(zone: &Zone, id: &Id, content: &Content) -> String {
     let mut fields = serde_json::to_value(content).unwrap_or_default();
-    (fields["id"], fields["date"]) = (id.as_str().into(), content.time.date(zone).to_string().into());
+    fields["id"] = id.as_str().into();
+    fields["date"] = content.time.date(zone).to_string().into();
     let line = |(name, _): &(&str, Shape)| match fields.get(name)? {
         Value::Array(items) => {
             Some(items.iter().fold(format!("{name}:\n"), |lines, item| format!("{lines}  - {}\n", spell(item))))
@@ -78,7 +79,9 @@ fn unquoted(text: &str) -> String {
 
 /// The entries of `a, "b, c", *.{d,e}`.
 fn entries(list: &str) -> Vec<String> {
-    let (mut depth, mut quote, mut is_at_start) = (0_u32, None, true);
+    let mut depth = 0_u32;
+    let mut quote = None;
+    let mut is_at_start = true;
     let is_separator = move |c: char| {
         match c {
             _ if quote.is_some() => quote = quote.filter(|&quote| quote != c),
@@ -130,7 +133,8 @@ fn looks_like_field(line: &str) -> bool {
 fn fields(lines: &[(usize, &str)]) -> Result<Map<String, Value>> {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let lines = lines.iter().filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'));
-    let (mut lines, mut fields) = (lines.peekable(), Map::new());
+    let mut lines = lines.peekable();
+    let mut fields = Map::new();
     while let Some(&(number, line)) = lines.next() {
         let Some(((name, shape), first)) = line.split_once(':').and_then(|(a, b)| Some((field_named(a)?, b.trim())))
         else {
@@ -214,7 +218,9 @@ mod tests {
             (0..5).map(|_| next()).collect::<String>().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
         };
         for _ in 0..2000 {
-            let (text, reason, facts) = (format!("{}.", words()), Some(words()), vec![words(), words()]);
+            let text = format!("{}.", words());
+            let reason = Some(words());
+            let facts = vec![words(), words()];
             let given = Content { text, reason, facts, pinned: true, ..Content::default() }.screened().unwrap();
             let file = write(Zone::UTC, &Id::derived(&[]), &given);
             assert_eq!(content(&file), given, "{file}");

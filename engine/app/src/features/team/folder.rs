@@ -62,14 +62,16 @@ fn path(app: &App) -> String {
 
 /// In the user's own folder, `.sayonce` is a store.
 fn is_store(app: &App) -> bool {
-    let (host, root) = (app.host(), &app.project.checkout.root);
+    let host = app.host();
+    let root = &app.project.checkout.root;
     let is_same = |a: &str, b: &str| a == b || host.real_path(a).is_some_and(|a| Some(a) == host.real_path(b));
     is_same(&path(app), &app.home.path) || home::user_folder(host).is_ok_and(|user| is_same(&user, root))
 }
 
 /// Where the folder is or would be, with no link on the way.
 pub fn real_path(app: &App) -> Result<String> {
-    let (host, root) = (app.host(), &app.project.checkout.root);
+    let host = app.host();
+    let root = &app.project.checkout.root;
     ensure!(!is_store(app), "{} is a store of sayonce; share from inside a project", path(app));
     let expected = join(&host.real_path(root).unwrap_or_else(|| root.clone()), NAME);
     let is_plain = host.real_path(&expected).is_none_or(|real| real == expected);

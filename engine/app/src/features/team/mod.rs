@@ -50,7 +50,10 @@ impl Seen {
 }
 
 fn listing_digest(app: &App, entries: &[Entry]) -> Option<Id> {
-    (!entries.is_empty()).then(|| Id::derived(&[&format!("{entries:?} {}", is_trusted(app))]))
+    if entries.is_empty() {
+        return None;
+    }
+    Some(Id::derived(&[&format!("{entries:?} {}", is_trusted(app))]))
 }
 
 impl Shared {
@@ -103,7 +106,8 @@ fn follow(app: &App, folder: &Folder, versions: &[Id]) -> Result<()> {
 /// next session's start to report.
 pub fn notice_changes(app: &App) {
     let attempt = || {
-        let (entries, seen) = (folder::list(app)?, Seen::read(&app.home, &app.project.key));
+        let entries = folder::list(app)?;
+        let seen = Seen::read(&app.home, &app.project.key);
         let listing = listing_digest(app, &entries);
         if listing == seen.listing {
             return Ok(());
@@ -122,10 +126,14 @@ pub fn look_again(home: &Home, project: &Id) -> Result<()> {
 
 /// Follows the folder, since another machine may have had other files. Returns what to tell the user, once.
 pub fn at_session_start(app: &App) -> Result<Option<String>> {
-    let (entries, seen) = (folder::list(app)?, Seen::read(&app.home, &app.project.key));
+    let entries = folder::list(app)?;
+    let seen = Seen::read(&app.home, &app.project.key);
     let folder = Folder::of(app, &entries)?;
     follow(app, &folder, &[])?;
-    let waiting: Vec<_> = folder.waiting().filter(|_| !is_trusted(app)).map(|it| it.offer.version.clone()).collect();
+    let mut waiting: Vec<_> = folder.waiting().map(|it| it.offer.version.clone()).collect();
+    if !waiting.is_empty() && is_trusted(app) {
+        waiting.clear();
+    }
     let problems = folder.problems.iter().map(|problem| Id::derived(&[&problem.file]));
     let mut now = Seen { listing: listing_digest(app, &entries), ..seen.clone() };
     now.told.extend(waiting.iter().cloned().chain(problems).filter(|news| !seen.told.contains(news)));

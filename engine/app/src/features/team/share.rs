@@ -36,7 +36,8 @@ fn file_name(memory: &Memory) -> String {
 
 /// Writes one file for each memory, or brings its file up to date. If one cannot be shared, none is written.
 pub fn share(app: &App, ids: &[String]) -> Result<Vec<Written>> {
-    let (real, folder) = (folder::real_path(app)?, Folder::read(app)?);
+    let real = folder::real_path(app)?;
+    let folder = Folder::read(app)?;
     let file_of = |id: &Id| folder.files.iter().find(|shared| shared.offer.id == *id);
     let mut plans: Vec<(Written, Memory, String, Id)> = Vec::new();
     for id in ids {

@@ -76,11 +76,13 @@ fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()
     // Claude Code keeps one memory a file.
     if name.is_some() && (kind.is_some() || description.is_some()) && !role.instructs {
         let mut parts = [Some(body.trim().to_owned()).filter(|it| !it.is_empty()), description].into_iter().flatten();
-        let (text, kind) = (parts.next().unwrap_or_default(), kind.unwrap_or_default());
+        let text = parts.next().unwrap_or_default();
+        let kind = kind.unwrap_or_default();
         let facts = parts.filter(|description| !text.contains(description)).collect();
         return batch.add(file, "line 1", Ok(row(Content { kind, text, facts, title: name, ..common })));
     }
-    let (mut line, mut counted_to) = (1, 0);
+    let mut line = 1;
+    let mut counted_to = 0;
     for piece in pieces::pieces(&body) {
         line += body[counted_to..piece.offset].matches('\n').count();
         counted_to = piece.offset;
@@ -162,10 +164,12 @@ fn content(mut piece: Piece, kind: Option<Kind>, role: &Role, common: &Content) 
     let opening = piece.headings.pop_if(|heading| piece.is_item && is_opening(heading));
     let by_heading = kind_by_heading(&piece);
     let is_rule = opening.is_some() || (role.instructs && is_order(&piece.text));
-    let kind = (piece.is_ticked.map(|_| Kind::Goal).filter(|_| !role.instructs))
-        .or(kind)
-        .or(by_heading)
-        .unwrap_or(if is_rule { Kind::Rule } else { Kind::Fact });
+    let kind = match kind.or(by_heading) {
+        _ if piece.is_ticked.is_some() && !role.instructs => Kind::Goal,
+        Some(named) => named,
+        None if is_rule => Kind::Rule,
+        None => Kind::Fact,
+    };
     Content {
         kind,
         text: opening.map_or(piece.text.clone(), |opening| format!("{opening}: {}", piece.text)),

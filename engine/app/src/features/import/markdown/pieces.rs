@@ -95,15 +95,18 @@ impl Cutter {
         let boxed = boxes.iter().find_map(|(mark, is_ticked)| Some((text.strip_prefix(mark)?, *is_ticked)));
         self.push(offset, boxed.map_or(&text, |(rest, _)| rest));
         if let Some(piece) = self.pieces.last_mut().filter(|piece| piece.offset == offset) {
-            (piece.is_item, piece.is_ticked) = (true, boxed.map(|(_, is_ticked)| is_ticked));
+            piece.is_item = true;
+            piece.is_ticked = boxed.map(|(_, is_ticked)| is_ticked);
         }
     }
 
     /// Code, tables and the steps of a procedure belong to the words before them.
     fn attach(&mut self, offset: usize, source: &str) {
-        match self.pieces.last_mut().filter(|_| self.has_neighbour) {
-            Some(piece) => piece.text.extend(source.trim_end().lines().flat_map(|line| ["\n", line.trim_end()])),
-            None => self.push(offset, source),
+        match self.pieces.last_mut() {
+            Some(piece) if self.has_neighbour => {
+                piece.text.extend(source.trim_end().lines().flat_map(|line| ["\n", line.trim_end()]))
+            }
+            _ => self.push(offset, source),
         }
     }
 
@@ -119,9 +122,12 @@ pub fn pieces(text: &str) -> Vec<Piece> {
     }
     // Blanking keeps every offset. A block that held only a comment comes out empty.
     let blanked = String::from_utf8_lossy(&bytes);
-    let (mut cutter, mut taken_to, mut list_end) = (Cutter::default(), 0, 0);
+    let mut cutter = Cutter::default();
+    let mut taken_to = 0;
+    let mut list_end = 0;
     for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
-        let (offset, source) = (range.start, || blanked[range.clone()].replace('\0', ""));
+        let offset = range.start;
+        let source = || blanked[range.clone()].replace('\0', "");
         cutter.lead_in.take_if(|_| offset >= list_end);
         match event {
             _ if offset < taken_to => continue,

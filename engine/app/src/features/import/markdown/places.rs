@@ -44,8 +44,8 @@ pub struct Role {
 
 /// Claude Code files its own memory under the main checkout's path, with a dash for each other character.
 fn own_memory(app: &App) -> Vec<String> {
-    let (projects, checkout) =
-        (join(&client_folder(app, claude_code::CLIENT.folder), "projects"), &app.project.checkout);
+    let projects = join(&client_folder(app, claude_code::CLIENT.folder), "projects");
+    let checkout = &app.project.checkout;
     let folder = |root: &str| format!("{projects}/{}/memory", root.replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
     let mut folders = vec![folder(&checkout.location(app.host())), folder(&checkout.root)];
     folders.dedup();
@@ -71,16 +71,20 @@ pub fn role_of(app: &App, file: &str) -> Role {
     if own_memory(app).iter().any(|folder| is_within(file, folder)) {
         return Role { loaded_by: Some("claude-code"), ..Role::default() };
     }
-    let (root, folder) = (&app.project.checkout.root, parent(file).unwrap_or_default());
+    let root = &app.project.checkout.root;
+    let folder = parent(file).unwrap_or_default();
     let by_folder = RULE_FOLDERS.iter().find(|(rules, _)| file.replace('\\', "/").contains(&format!("/{rules}/")));
     let by_name = INSTRUCTIONS.iter().find(|(known, _)| name(known).eq_ignore_ascii_case(name(file)));
     let clients = by_folder.or(by_name).map(|(_, clients)| *clients);
-    let subfolder = Some(app.file_name(folder)).filter(|it| is_within(folder, root) && !it.starts_with('.'));
+    let is_loaded = is_within(file, root) || is_within(root, folder);
+    let subfolder = app.file_name(folder);
+    let is_in_subfolder = is_within(folder, root) && !subfolder.starts_with('.');
+    let governs_subfolder = is_in_subfolder && by_folder.is_none() && by_name.is_some();
     Role {
         scope: Scope::Project,
-        loaded_by: clients.filter(|_| is_within(file, root) || is_within(root, folder)),
+        loaded_by: if is_loaded { clients } else { None },
         instructs: clients.is_some(),
-        folder: subfolder.filter(|_| by_folder.is_none() && by_name.is_some()),
+        folder: governs_subfolder.then_some(subfolder),
         is_foreign: is_within(file, &join(&client_folder(app, claude_code::CLIENT.folder), "projects")),
     }
 }
