@@ -19,10 +19,14 @@ const PACKAGES = {
   gemini: { name: "@google/gemini-cli", version: "0.72.0", entry: ".bin/gemini" },
 };
 
+const folderOf = (client) => join(tools, `${client}-${PACKAGES[client].version}`);
+
+export const areInstalled = () => Object.keys(PACKAGES).every((client) => existsSync(folderOf(client)));
+
 /** The path of a client's executable, installed first if need be. */
 export function executableOf(client) {
   const { name, version, entry } = PACKAGES[client];
-  const folder = join(tools, `${client}-${version}`);
+  const folder = folderOf(client);
   if (!existsSync(folder)) {
     // Test files run in parallel, so a folder appears whole or not at all.
     mkdirSync(tools, { recursive: true });

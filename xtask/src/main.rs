@@ -2,6 +2,7 @@
 
 mod bench;
 mod component;
+mod needs;
 mod package;
 mod shell;
 mod suite;
@@ -12,7 +13,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Run every check and test, installing what they need
+    /// Run every check and test, first listing what they need to install
     Test(suite::Args),
     /// Measure speed and quality, beside SQLite's FTS5
     Bench(bench::Args),

@@ -6,6 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::ValueEnum;
 
+use crate::needs::{self, Need};
 use crate::shell::{self, Run, command};
 use crate::{component, package, toolchain};
 
@@ -42,10 +43,31 @@ enum Stage {
     Packaging,
 }
 
+impl Stage {
+    fn needs(self) -> &'static [Need] {
+        use Need::*;
+        match self {
+            Self::Unit => &[],
+            Self::Component => &[WasmRust],
+            Self::Lint => &[NpmPackages, WasmRust, Conda(toolchain::ACTIONLINT)],
+            Self::Scenarios | Self::Node => &[NpmPackages, WasmRust],
+            Self::Browser | Self::Packaging => &[NpmPackages, WasmRust, Chromium],
+            Self::Models => &[NpmPackages, WasmRust, Models],
+            Self::Editor => &[NpmPackages, WasmRust, Chromium, Conda(toolchain::CODE_SERVER)],
+            Self::Clients => &[NpmPackages, WasmRust, Clients],
+            Self::System => &[NpmPackages, WasmRust, Conda(toolchain::FAKETIME)],
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    toolchain::install_npm_packages()?;
-    let is_chosen = |stage: &&Stage| args.stages.is_empty() || args.stages.contains(stage);
-    for stage in Stage::value_variants().iter().filter(is_chosen) {
+    let mut stages = Stage::value_variants().to_vec();
+    stages.retain(|stage| args.stages.is_empty() || args.stages.contains(stage));
+    needs::announce(stages.iter().flat_map(|stage| stage.needs()).copied())?;
+    for stage in stages {
+        if stage.needs().contains(&Need::NpmPackages) {
+            toolchain::install_npm_packages()?;
+        }
         let started = Instant::now();
         match stage {
             Stage::Lint => lint(),
@@ -64,14 +86,14 @@ pub fn run(args: &Args) -> Result<()> {
             Stage::Models => models(),
             Stage::Editor => {
                 toolchain::install_chromium()?;
-                let programs = toolchain::conda_environment("code-server-4.114.0", &["code-server=4.114.0"])?;
+                let programs = toolchain::CODE_SERVER.install()?;
                 let mut tests = node_tests("tests/editor")?;
                 package::extension()?;
                 tests.env("SAYONCE_TEST_CODE_SERVER", programs.join("code-server")).run()
             }
             Stage::Clients => node_tests("tests/clients")?.run(),
             Stage::System => {
-                let programs = toolchain::conda_environment("faketime", &["libfaketime"])?;
+                let programs = toolchain::FAKETIME.install()?;
                 let library = programs.with_file_name("lib/faketime/libfaketime.so.1");
                 node_tests("tests/system")?.env("SAYONCE_TEST_FAKETIME", library).run()
             }
@@ -92,8 +114,7 @@ fn lint() -> Result<()> {
         .run()?;
     command("npx --no-install tsc --noEmit").run()?;
     command("npx --no-install tsc --project engine/app/src/front/ui/page").run()?;
-    Command::new(toolchain::conda_environment("actionlint", &["actionlint=1.7", "shellcheck"])?.join("actionlint"))
-        .run()?;
+    Command::new(toolchain::ACTIONLINT.install()?.join("actionlint")).run()?;
     command("npx --no-install tsc --project editors/vscode").run()?;
     command("npx --no-install eslint --max-warnings 0 .").run()
 }

@@ -9,36 +9,69 @@ use anyhow::{Context, Result, bail};
 use crate::shell::{self, Run, command};
 
 pub const WASM: &str = "wasm32-unknown-unknown";
-/// conda-forge has no wasm32 target for the oldest Rust that sayonce supports.
-const CONDA_RUST: &str = "1.96.0";
+/// Marks an environment whose making ran to its end.
+const INSTALLED: &str = ".installed";
 /// V8 compiles a function whole when it is first called. LLVM would merge every function with one caller into that
 /// caller, so that a hook paid for code it never runs; the limit keeps all but small helpers apart.
 const WASM_FLAGS: &str = "-C target-feature=+simd128 -C llvm-args=-inline-max-stacksize=32";
 /// Where it cannot download, rustup waits for ever.
 const RUSTUP_LIMIT: Duration = Duration::from_secs(180);
 
+/// A conda-forge environment, which is made on first use.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Conda {
+    name: &'static str,
+    pub packages: &'static [&'static str],
+}
+
+pub const ACTIONLINT: Conda = Conda { name: "actionlint", packages: &["actionlint=1.7", "shellcheck"] };
+pub const CODE_SERVER: Conda = Conda { name: "code-server-4.114.0", packages: &["code-server=4.114.0"] };
+pub const FAKETIME: Conda = Conda { name: "faketime", packages: &["libfaketime"] };
+/// conda-forge has no wasm32 target for the oldest Rust that sayonce supports.
+const WASM_RUST: Conda =
+    Conda { name: "rust-1.96.0", packages: &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"] };
+
+impl Conda {
+    fn prefix(self) -> PathBuf {
+        shell::cache().join(self.name)
+    }
+
+    pub fn is_installed(self) -> bool {
+        self.prefix().join(INSTALLED).exists()
+    }
+
+    /// Its folder of programs.
+    pub fn install(self) -> Result<PathBuf> {
+        let prefix = self.prefix();
+        if !self.is_installed() {
+            std::fs::remove_dir_all(&prefix).ok();
+            let mut create = command("micromamba create --yes --quiet --channel conda-forge --prefix");
+            create.arg(&prefix).args(self.packages).run()?;
+            std::fs::write(prefix.join(INSTALLED), "")?;
+        }
+        Ok(prefix.join("bin"))
+    }
+}
+
 fn has_wasm(rustc: &Path) -> bool {
     let folder = Command::new(rustc).args(["--print", "target-libdir", "--target", WASM]).read();
     folder.is_some_and(|folder| Path::new(&folder).is_dir())
 }
 
-/// The folder of programs of a conda-forge environment, which is made on first use.
-pub fn conda_environment(name: &str, packages: &[&str]) -> Result<PathBuf> {
-    let prefix = shell::cache().join(name);
-    let done = prefix.join(".installed");
-    if !done.exists() {
-        std::fs::remove_dir_all(&prefix).ok();
-        command("micromamba create --yes --quiet --channel conda-forge --prefix").arg(&prefix).args(packages).run()?;
-        std::fs::write(done, "")?;
-    }
-    Ok(prefix.join("bin"))
+pub fn has_wasm_rust() -> bool {
+    WASM_RUST.is_installed() || has_wasm(Path::new("rustc"))
 }
 
-/// Installs Debian's Chromium, unless `tests/support/browser.mjs` will find one.
-pub fn install_chromium() -> Result<()> {
-    let is_installed = |name: &&str| Command::new(name).arg("--version").read().is_some();
+/// Whether `tests/support/browser.mjs` will find one.
+pub fn has_chromium() -> bool {
     let names = ["chromium", "chromium-browser", "google-chrome"];
-    if std::env::var_os("SAYONCE_TEST_CHROMIUM").is_some() || names.iter().any(is_installed) {
+    std::env::var_os("SAYONCE_TEST_CHROMIUM").is_some()
+        || names.iter().any(|name| Command::new(name).arg("--version").read().is_some())
+}
+
+/// Installs Debian's Chromium, if there is none.
+pub fn install_chromium() -> Result<()> {
+    if has_chromium() {
         return Ok(());
     }
     let mut install =
@@ -63,8 +96,7 @@ fn wasm_toolchain() -> Result<Option<PathBuf>> {
     if has_wasm(Path::new("rustc")) {
         return Ok(None);
     }
-    let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{WASM}={CONDA_RUST}")];
-    match conda_environment(&format!("rust-{CONDA_RUST}"), &packages.each_ref().map(String::as_str)) {
+    match WASM_RUST.install() {
         Ok(folder) => Ok(Some(folder)),
         Err(_) if add_with_rustup() => Ok(None),
         Err(_) => bail!("Rust has no {WASM} target; run `rustup target add {WASM}`, or install micromamba"),
@@ -90,12 +122,16 @@ pub fn wasm_cargo(subcommand: &str) -> Result<Command> {
     Ok(cargo)
 }
 
-pub fn install_npm_packages() -> Result<()> {
+pub fn has_npm_packages() -> bool {
     let modified = |path: &str| Path::new(path).metadata().and_then(|file| file.modified()).ok();
     let installed = modified("node_modules/.package-lock.json");
     // Under npm's `prepare`, an install may be in progress around this task.
     let is_npms_job = installed.is_some() && std::env::var_os("npm_lifecycle_event").is_some();
-    if !is_npms_job && installed < modified("package-lock.json") {
+    is_npms_job || installed >= modified("package-lock.json")
+}
+
+pub fn install_npm_packages() -> Result<()> {
+    if !has_npm_packages() {
         // If it is a link, npm would empty the folder that it leads to.
         std::fs::remove_file("node_modules").ok();
         command("npm ci --ignore-scripts --no-audit --no-fund").run()?;
