@@ -17,6 +17,9 @@ use crate::record::usage;
 
 /// Goes into segment names. Raise it when keys change, or the checks that rules imply.
 pub const VERSION: u32 = 4;
+/// Of the keys that this version gives the rules in `checks/wordings.txt`.
+#[cfg(test)]
+const DIGEST: &str = "e4b708c20b8f874e";
 
 pub enum Key<'a> {
     Subject(&'a Subject),
@@ -191,4 +194,34 @@ fn document_with(subject: &Subject, records: &[Record], more_keys: fn(&Memory) -
         }
     }
     document
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keys_of_rule(text: &str) -> Vec<String> {
+        let memory = Memory {
+            id: Id::derived(&[text]),
+            content: Content { kind: Kind::Rule, text: text.into(), ..Content::default() },
+            scope: Scope::Project,
+            retired: None,
+            conflicts: Vec::new(),
+            lineage: Default::default(),
+        };
+        plain_keys(&memory).iter().map(Key::text).chain(derived_keys(&memory)).collect()
+    }
+
+    #[test]
+    fn the_version_rises_when_keys_change() {
+        let wordings = include_str!("../../../text/src/checks/wordings.txt");
+        let rules = wordings.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(" => "));
+        let keys: Vec<_> = rules.flat_map(|(rule, _)| keys_of_rule(rule)).collect();
+        assert!(keys.iter().any(|key| key.starts_with("check:")));
+        let digest = format!("{:016x}", xxhash_rust::xxh64::xxh64(keys.join("\n").as_bytes(), 0));
+        assert_eq!(
+            digest, DIGEST,
+            "stored indexes hold the old keys: raise VERSION, unless only wordings.txt changed, and pin the new DIGEST"
+        );
+    }
 }
