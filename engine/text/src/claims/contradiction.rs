@@ -3,6 +3,7 @@
 //! Invariant: in doubt, both stand. Statements that differ in their subject, or in more than one place, are parallel
 //! facts, and a false alarm would hide a true one.
 
+use crate::words::is_negation;
 use crate::words::split::{PAUSE, is_unspaced, words};
 
 /// Longer texts make several claims, and one difference between them says little.
@@ -42,11 +43,7 @@ const ROLES: &[(Role, &str)] = &[
          downgraded renamed updated anymore longer actually jetzt nun maintenant désormais ahora agora ora nu teraz \
          теперь giờ 现 改 变",
     ),
-    (
-        Role::Negation,
-        "not no never dont doesnt isnt arent cannot cant wont shouldnt mustnt avoid stop stopped nicht nie kein keine \
-         pas jamais nunca não non niet nooit geen не никогда không đừng 不 别 没",
-    ),
+    (Role::Negation, "doesnt isnt arent cant wont shouldnt mustnt stopped geen 不 别 没"),
     (
         Role::Link,
         "is are was be use uses using used prefer prefers runs listens lives defaults equals chose ist sind verwenden \
@@ -80,6 +77,13 @@ const HOLDING: &str = "own lead manage";
 /// Verbs whose subject has any number of objects.
 const LISTING: &str = "support accept handle include work compatible";
 const DAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+
+fn role_of(word: &str) -> Role {
+    if is_negation(word) {
+        return Role::Negation;
+    }
+    ROLES.iter().find(|(_, list)| is_in(list, word)).map_or(Role::Content, |(role, _)| *role)
+}
 
 fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|entry| entry == word)
@@ -164,7 +168,7 @@ impl Claim {
         let mut is_former = false;
         let mut after_pause = false;
         for word in words(&text.replace(['`', '"'], " ").replace('=', " is ")) {
-            let role = ROLES.iter().find(|(_, list)| is_in(list, &word)).map_or(Role::Content, |(role, _)| *role);
+            let role = role_of(&word);
             let is_link = is_in(PLURAL_LINKS, &word) && !follows_link && !is_scope && !after_pause;
             match if is_link && !claim.terms.is_empty() { Role::Link } else { role } {
                 Role::Reason => break,

@@ -1,13 +1,14 @@
 //! Tells what a statement asks for from what it warns against.
 
-/// Words after which a clause names what must not happen.
-const NEGATIONS: &str = "never don't dont not no avoid stop without instead rather shouldn't mustn't can't cannot \
-    doesn't nie nicht kein keine jamais pas nunca mai non não niet nooit nigdy не никогда đừng không";
+use crate::words;
+
+/// Further words after which a clause names what must not happen.
+const EXTRA_NEGATIONS: &str = "don't without instead rather shouldn't mustn't can't doesn't mai nigdy";
 const UNSPACED_NEGATIONS: &[&str] = &["不要", "不用", "不能", "别", "禁止", "ないで", "ではなく", "지 마"];
 
 fn is_negation(word: &str) -> bool {
     let word = word.to_lowercase().replace('’', "'");
-    NEGATIONS.split(' ').any(|negation| negation == word)
+    words::is_negation(&word) || EXTRA_NEGATIONS.split(' ').any(|negation| negation == word)
 }
 
 /// Splits text into what it asks for and what it warns against.

@@ -1,10 +1,12 @@
 //! Words and lines: cutting text into them, comparing them, and showing them in little room.
 
+mod negation;
 pub(crate) mod split;
 mod topic;
 
 use std::borrow::Cow;
 
+pub(crate) use self::negation::is_negation;
 pub use self::split::is_unspaced;
 pub use self::topic::Topic;
 use crate::redact;
