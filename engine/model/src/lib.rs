@@ -16,6 +16,7 @@ mod kernel;
 mod manifest;
 mod model;
 mod prepare;
+mod shape;
 mod source;
 #[cfg(test)]
 mod tests;

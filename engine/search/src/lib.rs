@@ -6,12 +6,14 @@
 //! Invariant: hits and scores depend only on the visible documents and the query. They do not depend on how documents
 //! are split over segments, on hidden documents, or on the target that the crate was compiled for.
 
+mod damage;
 mod index;
 mod rank;
 mod text;
 mod vector;
 
-pub use index::{Damage, Document, FORMAT, Segment, Source, build};
+pub use damage::Damage;
+pub use index::{Document, FORMAT, Segment, Source, build};
 pub use rank::{Calibration, Hit, Part, Purpose, Query, Signal, search};
 pub use text::{Direction, Zone, named_period, terms};
 pub use vector::{Graph, VectorSearch, quantize};

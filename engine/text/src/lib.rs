@@ -5,6 +5,8 @@
 pub mod calls;
 pub mod checks;
 pub mod claims;
+pub mod decode;
+pub mod front_matter;
 pub mod output;
 pub mod prompts;
 pub mod redact;

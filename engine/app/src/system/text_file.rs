@@ -1,80 +1,36 @@
-//! Reads text as people save it: with or without a byte order mark, in UTF-8 or UTF-16.
+//! Reads text as people save it: in UTF-8, with or without a byte order mark, or in UTF-16 with one.
 
 use anyhow::{Result, bail};
+pub use sayonce_text::decode::Encoding;
+use sayonce_text::decode::{self, Decoded};
 
 use super::host::Host;
 
-/// How a file was saved, so that an edit can be saved the same way.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Encoding {
-    #[default]
-    Utf8,
-    Utf8WithMark,
-    Utf16 {
-        big_endian: bool,
-        marked: bool,
-    },
-}
-
-impl Encoding {
-    fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xEF, 0xBB, 0xBF, ..] => Self::Utf8WithMark,
-            [0xFF, 0xFE, ..] => Self::Utf16 { big_endian: false, marked: true },
-            [0xFE, 0xFF, ..] => Self::Utf16 { big_endian: true, marked: true },
-            [1..=0xFF, 0, ..] => Self::Utf16 { big_endian: false, marked: false },
-            [0, 1..=0xFF, ..] => Self::Utf16 { big_endian: true, marked: false },
-            _ => Self::Utf8,
-        }
-    }
-
-    pub fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf8 => text.into(),
-            Self::Utf8WithMark => format!("\u{FEFF}{text}").into(),
-            Self::Utf16 { big_endian, marked } => (marked.then_some(0xFEFF).into_iter().chain(text.encode_utf16()))
-                .flat_map(|unit| if big_endian { unit.to_be_bytes() } else { unit.to_le_bytes() })
-                .collect(),
-        }
-    }
+fn seems_unmarked_utf16(bytes: &[u8]) -> bool {
+    matches!(bytes, [1..=0xFF, 0, ..] | [0, 1..=0xFF, ..])
 }
 
 /// Decodes `bytes`, which came from the file called `name`. Line endings are left as they are.
 pub fn decode(name: &str, bytes: Vec<u8>) -> Result<(String, Encoding)> {
-    let encoding = Encoding::of(&bytes);
-    let mut text = if let Encoding::Utf16 { big_endian, .. } = encoding {
-        let (pairs, rest) = bytes.as_chunks();
-        let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-        match char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>() {
-            Ok(text) if rest.is_empty() && !text.contains('\0') => text,
-            _ => bail!("{name} is neither UTF-8 nor UTF-16 text; save it as UTF-8"),
-        }
-    } else {
-        match String::from_utf8(bytes) {
-            Ok(text) => text,
-            Err(error) => {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
-                bail!("{name} is not UTF-8 text at line {line}; save it with the UTF-8 encoding");
-            }
-        }
-    };
-    if text.starts_with('\u{FEFF}') {
-        text.remove(0);
+    if seems_unmarked_utf16(&bytes) {
+        bail!("{name} seems to be UTF-16 without a byte order mark; save it as UTF-8");
     }
-    Ok((text, encoding))
+    let Decoded { text, encoding, is_malformed } = decode::decode(&bytes);
+    if encoding.is_utf16() && (is_malformed || text.contains('\0')) {
+        bail!("{name} is neither UTF-8 nor UTF-16 text; save it as UTF-8");
+    }
+    if is_malformed {
+        let sound_lines = bytes.split(|&byte| byte == b'\n').take_while(|line| str::from_utf8(line).is_ok()).count();
+        bail!("{name} is not UTF-8 text at line {}; save it with the UTF-8 encoding", sound_lines + 1);
+    }
+    Ok((text.into_owned(), encoding))
 }
 
 /// The start of a file, which may end in the middle of a character, or be no text at all.
 pub fn glimpse(bytes: &[u8]) -> String {
-    let text = match Encoding::of(bytes) {
-        Encoding::Utf16 { big_endian, .. } => {
-            let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-            String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-        }
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    text.trim_start_matches('\u{FEFF}').to_owned()
+    let text = decode::decode(bytes).text;
+    // So that its format is known, and reading it names the real cause.
+    if seems_unmarked_utf16(bytes) { text.replace('\0', "") } else { text.into_owned() }
 }
 
 /// Reads a text file of at most `max_bytes`; a longer one is refused unread.
@@ -103,12 +59,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_encoding_round_trips() {
-        let text = "{\"text\": \"naïve 缓存 🙂\"}\r\n";
-        let utf16 = [(false, false), (false, true), (true, false), (true, true)]
-            .map(|(big_endian, marked)| Encoding::Utf16 { big_endian, marked });
-        for encoding in [Encoding::Utf8, Encoding::Utf8WithMark].into_iter().chain(utf16) {
-            assert_eq!(decode("a", encoding.encode(text)).unwrap(), (text.to_owned(), encoding));
+    fn utf16_without_a_mark_is_refused_by_name() {
+        for encoding in [Encoding::Utf16LittleEndian, Encoding::Utf16BigEndian] {
+            let marked = encoding.encode("# Notes");
+            let error = decode("notes.md", marked[2..].to_vec()).unwrap_err();
+            assert!(error.to_string().contains("UTF-16 without a byte order mark"), "{error}");
+            assert_eq!(decode("notes.md", marked).unwrap(), ("# Notes".to_owned(), encoding));
         }
     }
 

@@ -2,7 +2,10 @@
 //!
 //! Invariant: a file is removed only after another that holds its records has been published.
 
+use std::io::{self, Cursor, Read};
+
 use memchr::memmem::Finder;
+use sayonce_text::decode;
 
 use super::{Durability, Entry, File, Storage};
 use crate::record::error::{Error, Result, StorageError};
@@ -11,6 +14,8 @@ use crate::record::id::Id;
 /// How often a reader starts again because files were packed under it.
 pub(crate) const ATTEMPTS: usize = 200;
 const CHUNK_BYTES: usize = 256 * 1024;
+/// Small, since it is zeroed for each file and most files hold one record.
+const BUFFER_BYTES: usize = 16 * 1024;
 /// No record comes near this, even with every byte escaped.
 pub const MAX_LINE_BYTES: usize = 16 * 1024 * 1024;
 
@@ -111,39 +116,53 @@ pub(crate) fn scrub(storage: &dyn Storage, folder: &str, change: &dyn Fn(&mut [u
     if entries.is_empty() { Ok(()) } else { flush(storage, folder) }
 }
 
-/// The whole file, if it begins as Windows tools begin UTF-16 and is sound UTF-16 throughout.
-fn from_utf16(file: &dyn File, start: &[u8]) -> Result<Option<String>, StorageError> {
-    let unit = match start {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return Ok(None),
-    };
-    let bytes = file.read(0, usize::try_from(file.size()).unwrap_or(usize::MAX))?;
-    let (pairs, []) = bytes.as_chunks() else { return Ok(None) };
-    Ok(char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok())
+/// A file from `offset` on. It is fetched in large chunks, however little a read asks for.
+struct Chunks<'a> {
+    file: &'a dyn File,
+    offset: u64,
+    chunk: Cursor<Vec<u8>>,
+}
+
+impl Chunks<'_> {
+    fn next_len(&self) -> usize {
+        self.file.size().saturating_sub(self.offset).min(CHUNK_BYTES as u64) as usize
+    }
+}
+
+impl Read for Chunks<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let is_used_up = self.chunk.position() == self.chunk.get_ref().len() as u64;
+        if is_used_up && self.next_len() > 0 {
+            let chunk = self.file.read(self.offset, self.next_len()).map_err(io::Error::other)?;
+            self.offset += chunk.len() as u64;
+            self.chunk = Cursor::new(chunk);
+        }
+        self.chunk.read(buffer)
+    }
 }
 
 /// Passes each line that is not blank, from `offset` on, to `visit`, holding little in memory.
 /// A line past `MAX_LINE_BYTES` arrives in pieces.
-pub fn for_each_line(file: &dyn File, mut offset: u64, mut visit: impl FnMut(&[u8])) -> Result<(), StorageError> {
+pub fn for_each_line(file: &dyn File, offset: u64, mut visit: impl FnMut(&[u8])) -> Result<(), StorageError> {
     let mut visit = |line: &[u8]| {
         let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line).trim_ascii();
         if !line.is_empty() {
             visit(line);
         }
     };
+    let mut reader = decode::reader(Chunks { file, offset, chunk: Cursor::default() }, offset == 0);
+    let mut buffer = vec![0; BUFFER_BYTES];
     let mut partial = Vec::new();
-    while offset < file.size() {
-        let chunk = file.read(offset, (file.size() - offset).min(CHUNK_BYTES as u64) as usize)?;
-        if offset == 0
-            && let Some(text) = from_utf16(file, &chunk)?
-        {
-            text.lines().for_each(|line| visit(line.as_bytes()));
-            return Ok(());
+    loop {
+        let len = reader
+            .read(&mut buffer)
+            .map_err(|error| error.downcast::<StorageError>().expect("only the file can fail"))?;
+        if len == 0 {
+            break;
         }
-        offset += chunk.len().max(1) as u64;
+        let chunk = &buffer[..len];
         let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', &chunk) {
+        for end in memchr::memchr_iter(b'\n', chunk) {
             if partial.is_empty() {
                 visit(&chunk[start..end]);
             } else {

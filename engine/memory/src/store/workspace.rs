@@ -154,6 +154,7 @@ pub fn staleness(content: &Content, workspace: &dyn Workspace) -> Option<Stalene
             FileState::Missing if fingerprint.is_empty() => return Some(Staleness::NeverSeen(file.clone())),
             FileState::Missing => return Some(Staleness::FileGone(file.clone())),
             FileState::Holds(bytes) => {
+                let bytes = source::as_fingerprinted(&bytes, fingerprint);
                 let text = String::from_utf8_lossy(&bytes);
                 unseen_symbols.retain(|symbol| !source::has_symbol(&text, symbol));
                 let is_rewritten = !fingerprint.is_empty() && *fingerprint != source::fingerprint(&bytes);

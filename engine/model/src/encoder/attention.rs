@@ -6,7 +6,7 @@ use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
 use rten_vecmath::Softmax;
 
-use crate::manifest::Shape;
+use crate::shape::Shape;
 
 /// The queries that are answered together.
 const ROWS: usize = 4;

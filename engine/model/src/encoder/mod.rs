@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::blocks::{BlockFile, Cursor};
 use crate::error::{ModelError, Result};
 use crate::kernel::Activations;
-use crate::manifest::{Pooling, Shape};
+use crate::shape::{Pooling, Shape};
 use attention::Attention;
 
 /// The offsets at which the encoder's runs of blocks start.

@@ -5,7 +5,7 @@ use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 
 use crate::blocks::{BlockWriter, Cursor, decode_floats, encode_floats};
 use crate::error::Result;
-use crate::manifest::Shape;
+use crate::shape::Shape;
 
 pub fn write(writer: &mut BlockWriter, gain: &[f32], bias: &[f32]) {
     writer.push(&encode_floats(gain).chain(encode_floats(bias)).collect::<Vec<u8>>());

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Files, parse_json};
 use crate::error::{ModelError, Result};
-use crate::manifest::{Pooling, Shape};
+use crate::shape::{Pooling, Shape};
 
 const CONFIG: &str = "config.json";
 

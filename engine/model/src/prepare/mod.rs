@@ -12,7 +12,8 @@ use serde::de::DeserializeOwned;
 use crate::blocks::BlockWriter;
 use crate::encoder::{EncoderLayout, embeddings, linear, norm};
 use crate::error::{ModelError, Result};
-use crate::manifest::{Manifest, Shape};
+use crate::manifest::Manifest;
+use crate::shape::Shape;
 use crate::source::Source;
 use config::Config;
 use tensors::Tensors;
@@ -113,15 +114,12 @@ fn write_norm(writer: &mut BlockWriter, tensors: &Tensors, owner: &str, hidden: 
 
 /// A file that was edited by hand may have gained a byte order mark, or have become UTF-16.
 fn parse_json<T: DeserializeOwned>(file: &'static str, bytes: &[u8]) -> Result<T> {
-    let from_utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        serde_json::from_str(&String::from_utf16_lossy(
-            &bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>(),
-        ))
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => serde_json::from_slice(rest),
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        return Err(ModelError::invalid(file, format!("it is not {} text; save it as UTF-8", encoding.name())));
     }
-    .map_err(|error| ModelError::invalid(file, error))
+    if text.contains('\0') {
+        return Err(ModelError::invalid(file, "it seems to be UTF-16 without a byte order mark; save it as UTF-8"));
+    }
+    serde_json::from_str(&text).map_err(|error| ModelError::invalid(file, error))
 }

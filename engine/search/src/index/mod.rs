@@ -33,10 +33,7 @@ pub(crate) use postings::{Posting, Traits, expand_length};
 pub(crate) use rows::Row;
 pub use segment::Segment;
 
+use crate::damage::Damage;
+
 /// Names the layout, the text analysis and the embedder together. Segments with another tag must be rebuilt.
 pub const FORMAT: &str = "s5";
-
-/// A segment that cannot be read. Segments are derived, so the mend is always to build it again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("an index file is damaged ({0}); rebuild the index")]
-pub struct Damage(pub &'static str);

@@ -2,6 +2,10 @@
 //!
 //! Invariant: fingerprints are stored, so the result for a given content never changes between versions or hosts.
 
+use std::borrow::Cow;
+
+use crate::decode::decode;
+
 const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01b3;
 
@@ -33,6 +37,15 @@ pub fn fingerprint(content: &[u8]) -> String {
     format!("{hash:016x}")
 }
 
+/// `content` in the encoding to compare with a `stored` fingerprint: as UTF-8, if it may have become UTF-16 since.
+pub fn as_fingerprinted<'a>(content: &'a [u8], stored: &str) -> Cow<'a, [u8]> {
+    let decoded = decode(content);
+    if decoded.encoding.is_utf16() && fingerprint(content) != stored {
+        return decoded.text.into_owned().into_bytes().into();
+    }
+    content.into()
+}
+
 /// The length of the name in `x) =>`, with any space around it.
 fn lone_parameter(text: &[u8]) -> Option<usize> {
     let name = text.trim_ascii_start();
@@ -54,6 +67,15 @@ mod tests {
         assert_ne!(fingerprint(b"(a + b) * c"), fingerprint(b"a + b * c"));
         for changed in [r#"f("it's", [1, 3]); g()"#, r#"f("it's", [12]); g()"#, r#"f("it's", [1, 2]); G()"#] {
             assert_ne!(fingerprint(changed.as_bytes()), original);
+        }
+    }
+
+    #[test]
+    fn a_file_saved_again_as_utf16_is_unchanged() {
+        let wide = crate::decode::Encoding::Utf16LittleEndian.encode("f('é')\r\n");
+        for (then, is_same) in [("f('é')".as_bytes(), true), (&wide, true), (b"g()", false)] {
+            let stored = fingerprint(then);
+            assert_eq!(fingerprint(&as_fingerprinted(&wide, &stored)) == stored, is_same);
         }
     }
 

@@ -4,6 +4,6 @@ mod fingerprint;
 mod nesting;
 mod symbols;
 
-pub use fingerprint::fingerprint;
+pub use fingerprint::{as_fingerprinted, fingerprint};
 pub use nesting::nesting;
 pub use symbols::{defined_symbols, has_symbol, named_symbols};

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, bail};
 use sayonce_memory::record::time::{Time, Zone};
+use sayonce_text::front_matter;
+pub use sayonce_text::front_matter::is_same_name;
 use sayonce_text::words::shorten;
 use serde_json::{Map, Value};
 
@@ -21,14 +23,6 @@ const MAX_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 /// Each field is taken once, so that those left over can be named.
 #[derive(Default)]
 pub struct Fields(Vec<(String, Value)>);
-
-/// `sourceId`, `source_id` and `Source ID` are one name.
-pub fn is_same_name(a: &str, b: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
-    }
-    letters(a).eq(letters(b))
-}
 
 fn shape(value: &Value) -> &'static str {
     match value {
@@ -72,6 +66,15 @@ impl From<Map<String, Value>> for Fields {
 }
 
 impl Fields {
+    /// Where a key stands twice, the first counts.
+    pub fn of_front_matter(text: &str) -> Self {
+        let mut map = Map::new();
+        for (key, value) in front_matter::foreign_values(text) {
+            map.entry(key).or_insert(value);
+        }
+        map.into()
+    }
+
     pub fn of(value: Value) -> Result<Self> {
         match value {
             Value::Object(map) => Ok(map.into()),

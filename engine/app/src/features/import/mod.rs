@@ -18,7 +18,6 @@ mod run;
 mod sources;
 mod tally;
 mod transcripts;
-mod yaml;
 
 use anyhow::{Result, bail};
 

@@ -9,7 +9,7 @@ use sayonce_memory::store::import::Row;
 
 use super::database::Database;
 use super::fields::Fields;
-use super::{Run, routes, yaml};
+use super::{Run, routes};
 use crate::system::json;
 use crate::system::paths::{join, parent};
 
@@ -27,8 +27,12 @@ const CLOSED: &[&str] = &["done", "completed", "cancelled", "canceled", "abandon
 
 /// The project's folder, which `meta.yaml` beside the database names.
 fn root_of(run: &Run, file: &str) -> Result<Option<String>> {
-    let meta = parent(file).map(|folder| join(folder, "meta.yaml")).filter(|it| run.app.host().metadata(it).is_some());
-    meta.map_or(Ok(None), |meta| yaml::fields(&run.text(&meta, MAX_META_BYTES)?).text(&["root"]))
+    let Some(folder) = parent(file) else { return Ok(None) };
+    let meta = join(folder, "meta.yaml");
+    if run.app.host().metadata(&meta).is_none() {
+        return Ok(None);
+    }
+    Fields::of_front_matter(&run.text(&meta, MAX_META_BYTES)?).text(&["root"])
 }
 
 pub fn read(run: &mut Run, files: &[String]) -> Result<()> {

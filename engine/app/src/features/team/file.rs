@@ -1,12 +1,12 @@
 //! One shared memory as Markdown: a few fields between `---` lines, and then its text.
 //!
-//! The fields are written as valid YAML, but read by simpler rules. A YAML parser would cut `see #12` short and refuse
-//! `*.rs`, and people type both.
+//! The fields are written as valid YAML, but read by the simpler rules of [`front_matter`].
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sayonce_memory::record::content::Content;
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::time::{Time, Zone};
+use sayonce_text::front_matter::{self, Dialect, Field, between};
 use sayonce_text::redact::printable;
 use sayonce_text::words::shorten;
 use serde_json::{Map, Value};
@@ -46,14 +46,21 @@ const FIELDS: &[(&str, Shape)] = &[
     ("signature", Shape::Text),
 ];
 
+/// A line of the file, with its number.
+type Line<'a> = (usize, &'a str);
+
+fn needs_no_quotes(text: &str) -> bool {
+    text.starts_with(char::is_alphanumeric)
+        && !text.ends_with(':')
+        && !text.contains(char::is_control)
+        && ![": ", " #"].iter().any(|mark| text.contains(mark))
+}
+
 fn spell(value: &Value) -> String {
-    let is_plain = |text: &&str| {
-        text.starts_with(char::is_alphanumeric)
-            && !text.ends_with(':')
-            && !text.contains(char::is_control)
-            && ![": ", " #"].iter().any(|mark| text.contains(mark))
-    };
-    value.as_str().filter(is_plain).map_or_else(|| value.to_string(), String::from)
+    match value {
+        Value::String(text) if needs_no_quotes(text) => text.clone(),
+        _ => value.to_string(),
+    }
 }
 
 pub fn write(zone: &Zone, id: &Id, content: &Content) -> String {
@@ -70,31 +77,7 @@ pub fn write(zone: &Zone, id: &Id, content: &Content) -> String {
 }
 
 fn unquoted(text: &str) -> String {
-    let (text, inside) = (text.trim(), |quote| text.trim().strip_prefix(quote)?.strip_suffix(quote));
-    let double = || inside('"').filter(|it| !it.contains('"')).map(String::from);
-    let single = || inside('\'').filter(|it| !it.replace("''", "").contains('\'')).map(|it| it.replace("''", "'"));
-    let text = serde_json::from_str(text).ok().or_else(double).or_else(single).unwrap_or_else(|| text.to_owned());
-    printable(&text).into_owned()
-}
-
-/// The entries of `a, "b, c", *.{d,e}`.
-fn entries(list: &str) -> Vec<String> {
-    let mut depth = 0_u32;
-    let mut quote = None;
-    let mut is_at_start = true;
-    let is_separator = move |c: char| {
-        match c {
-            _ if quote.is_some() => quote = quote.filter(|&quote| quote != c),
-            '"' | '\'' if is_at_start => quote = Some(c),
-            '{' | '[' => depth += 1,
-            '}' | ']' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        let separates = c == ',' && depth == 0 && quote.is_none();
-        is_at_start = separates || (is_at_start && c.is_whitespace());
-        separates
-    };
-    list.split(is_separator).map(unquoted).collect()
+    printable(&Dialect::Team.scalar(text)).into_owned()
 }
 
 /// A field's value, from the rest of its line and the lines that continue it.
@@ -113,7 +96,8 @@ fn value(shape: Shape, first: &str, rest: &[&str]) -> Result<Value> {
         }
         Shape::List => {
             let list = folded.trim();
-            entries(list.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(list)).into()
+            let entries = Dialect::Team.entries(between('[', list, ']').unwrap_or(list));
+            entries.iter().map(|entry| printable(entry)).collect()
         }
     })
 }
@@ -129,26 +113,47 @@ fn looks_like_field(line: &str) -> bool {
     name.trim().chars().all(|c| c.is_ascii_lowercase() || c == '_')
 }
 
-/// `lines` come with their numbers.
-fn fields(lines: &[(usize, &str)]) -> Result<Map<String, Value>> {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let lines = lines.iter().filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'));
-    let mut lines = lines.peekable();
+fn fields(lines: &[Line]) -> Result<Map<String, Value>> {
     let mut fields = Map::new();
-    while let Some(&(number, line)) = lines.next() {
-        let Some(((name, shape), first)) = line.split_once(':').and_then(|(a, b)| Some((field_named(a)?, b.trim())))
-        else {
+    for Field { number, line, key, first, more } in front_matter::fields(Dialect::Team, lines.iter().copied()) {
+        let Some((name, shape)) = key.and_then(field_named) else {
             let names = FIELDS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
             bail!("line {number}, {:?}, is no field; write \"name: value\" with one of: {names}", shorten(line, 40));
         };
-        let continues = |(_, next): &&(usize, &str)| indent(next) > indent(line) || next.trim_start().starts_with("- ");
-        let rest: Vec<_> = std::iter::from_fn(|| lines.next_if(continues)).map(|(_, line)| line.trim()).collect();
-        if !first.is_empty() || !rest.is_empty() {
-            let value = value(shape, first, &rest).with_context(|| format!("{name} at line {number}"))?;
+        if !first.is_empty() || !more.is_empty() {
+            let value = value(shape, first, &more).with_context(|| format!("{name} at line {number}"))?;
             ensure!(fields.insert(name.into(), value).is_none(), "{name} is given again at line {number}; keep one");
         }
     }
     Ok(fields)
+}
+
+fn is_fence((_, line): &Line) -> bool {
+    line.trim() == FENCE
+}
+
+fn is_field((_, line): &Line) -> bool {
+    line.split_once(':').is_some_and(|(name, _)| field_named(name).is_some())
+}
+
+fn header_and_body<'a>(lines: &[Line<'a>]) -> Result<(Vec<Line<'a>>, Vec<Line<'a>>)> {
+    let mut body = lines.to_vec();
+    if let Some((first, rest)) = lines.split_first()
+        && is_fence(first)
+    {
+        let mut parts = rest.splitn(2, is_fence);
+        let inside = parts.next().unwrap_or_default();
+        if inside.iter().any(|line| is_field(line) || looks_like_field(line.1)) {
+            let below = parts.next().context("the fields have no end; put a line of --- after them")?;
+            return Ok((inside.to_vec(), below.to_vec()));
+        }
+        // A banner, which is part of the text.
+        body = [inside, parts.next().unwrap_or_default()].concat();
+    }
+    if let Some(pair) = body.windows(2).find(|pair| pair.iter().any(is_fence) && pair.iter().any(is_field)) {
+        bail!("the fields near line {} must come first in the file, between two lines of ---", pair[0].0);
+    }
+    Ok((Vec::new(), body))
 }
 
 /// The file's id and what it says. Without an id it is known by its `name`, and without a date it is of `now`.
@@ -160,30 +165,17 @@ pub fn read(zone: &Zone, name: &str, text: &str, now: Time) -> Result<(Id, Conte
     if let [Some(number), Some(_)] = CONFLICT_MARKS.map(marked) {
         bail!("a merge conflict starts at line {number}; settle it");
     }
-    let is_fence = |(_, line): &(usize, &str)| line.trim() == FENCE;
-    let is_field = |line: &str| line.split_once(':').is_some_and(|(name, _)| field_named(name).is_some());
-    let mut header = Vec::new();
-    let mut body = lines.clone();
-    if let Some((_, rest)) = lines.split_first().filter(|(first, _)| is_fence(first)) {
-        let mut parts = rest.splitn(2, is_fence);
-        let inside = parts.next().unwrap_or_default();
-        if inside.iter().any(|(_, line)| is_field(line) || looks_like_field(line)) {
-            header = inside.to_vec();
-            body = parts.next().context("the fields have no end; put a line of --- after them")?.to_vec();
-        } else {
-            // A banner, which is part of the text.
-            body = [inside, parts.next().unwrap_or_default()].concat();
-        }
-    }
-    let starts_fields = |pair: &&[(usize, &str)]| pair.iter().any(is_fence) && pair.iter().any(|it| is_field(it.1));
-    if let Some(pair) = body.windows(2).find(starts_fields).filter(|_| header.is_empty()) {
-        bail!("the fields near line {} must come first in the file, between two lines of ---", pair[0].0);
-    }
-
+    let (header, body) = header_and_body(&lines)?;
     let mut fields = fields(&header)?;
     let mut take = |name| fields.remove(name).and_then(|value| value.as_str().map(String::from));
-    let id = take("id").map_or(Id::derived(&["file", name]), |id| id.parse().unwrap_or(Id::derived(&["name", &id])));
-    let time = take("date").map_or(Ok(now), |date| Time::span(&date, zone).map(|span| span.start))?;
+    let id = match take("id") {
+        Some(id) => id.parse().unwrap_or(Id::derived(&["name", &id])),
+        None => Id::derived(&["file", name]),
+    };
+    let time = match take("date") {
+        Some(date) => Time::span(&date, zone)?.start,
+        None => now,
+    };
     let text = body.iter().map(|(_, line)| line.trim_end()).collect::<Vec<_>>().join("\n");
     let mut content: Content = serde_json::from_value(fields.into()).map_err(|error| anyhow!("{error}"))?;
     content.files.iter_mut().for_each(|file| *file = file.replace('\\', "/").trim_start_matches("./").to_owned());

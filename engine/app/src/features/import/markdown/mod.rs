@@ -1,6 +1,5 @@
 //! Notes, instruction files and Claude Code's own memory.
 
-mod front_matter;
 mod pieces;
 mod places;
 
@@ -10,15 +9,16 @@ use anyhow::Result;
 use sayonce_memory::record::content::{Content, Kind};
 use sayonce_memory::record::time::{Time, Zone};
 use sayonce_memory::store::import::Row;
+use sayonce_text::front_matter::{self, Dialect};
 use sayonce_text::prompts::{Setting, Sort, Utterance};
 use sayonce_text::redact::printable;
 
 use self::pieces::Piece;
 use self::places::Role;
 pub use self::places::usual_places;
+use super::Run;
 use super::fields::Fields;
 use super::run::Batch;
-use super::{Run, yaml};
 use crate::system::paths::parent;
 
 const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
@@ -65,7 +65,8 @@ pub fn read(run: &mut Run, files: &[String]) -> Result<()> {
 fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()> {
     // Text pasted from a terminal or a web page has these in front of the marks of its lists.
     let text = printable(text).replace('\u{a0}', " ");
-    let (mut matter, body) = front_matter::split(&text);
+    let (matter, body) = front_matter::split(&text);
+    let mut matter = Fields::of_front_matter(&matter);
     let changed = batch.app.host().metadata(file).map_or(batch.run.now, |found| Time(found.modified));
     let row = |content| Row { content, scope: role.scope, is_retired: false };
     let (common, kind) = match common_part(&batch.app.store.zone, &mut matter, role, changed) {
@@ -100,7 +101,7 @@ fn common_part(zone: &Zone, matter: &mut Fields, role: &Role, changed: Time) -> 
     let sort = matter.text(&["type"]).ok().flatten().unwrap_or_default();
     let by_type = TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&sort)).map(|(_, kind)| *kind);
     let mut paths: Vec<_> =
-        matter.list(&["paths", "globs", "applyTo"])?.iter().flat_map(|it| yaml::entries(it)).collect();
+        matter.list(&["paths", "globs", "applyTo"])?.iter().flat_map(|it| Dialect::Foreign.entries(it)).collect();
     let kind =
         matter.choice(&["kind"])?.or(by_type).or(sort.parse().ok()).or((!paths.is_empty()).then_some(Kind::Rule));
     // Cursor then pays no heed to the globs.

@@ -2,8 +2,7 @@
 //!
 //! Invariant: a line is left out of the text only if it is a fence, a field or a comment among fields.
 
-use crate::features::import::fields::{Fields, is_same_name};
-use crate::features::import::yaml;
+use super::{indent, is_same_name};
 
 /// Keys that leave no doubt: those that are read, and those that editors and site generators write.
 const KEYS: &str = "name description type kind paths globs applyTo alwaysApply date time modified created updated \
@@ -12,9 +11,9 @@ const KEYS: &str = "name description type kind paths globs applyTo alwaysApply d
 const SENTENCE_WORDS: usize = 3;
 
 /// The front matter, and the text with blank lines in its place, so that lines keep their numbers.
-pub fn split(text: &str) -> (Fields, String) {
+pub fn split(text: &str) -> (String, String) {
     let mut lines: Vec<_> = text.lines().collect();
-    let Some((open, close)) = fences(&lines) else { return (Fields::default(), text.to_owned()) };
+    let Some((open, close)) = fences(&lines) else { return (String::new(), text.to_owned()) };
     // Left in, the second would make a heading of the words above it.
     lines[open] = "";
     lines[close] = "";
@@ -29,7 +28,7 @@ pub fn split(text: &str) -> (Fields, String) {
             }
         }
     }
-    (yaml::fields(&matter.join("\n")), lines.join("\n"))
+    (matter.join("\n"), lines.join("\n"))
 }
 
 fn fences(lines: &[&str]) -> Option<(usize, usize)> {
@@ -60,7 +59,7 @@ fn key_and_value(line: &str) -> Option<(&str, &str)> {
 /// Takes the fields out of `lines`, as far as the first line that is neither a key nor part of a key's value.
 fn take_fields<'a>(lines: &mut [&'a str]) -> Vec<&'a str> {
     let has_known_key = lines.iter().filter_map(|line| key_and_value(line)).any(|(key, _)| is_known(key));
-    let indent = |line: &str| line.len() - line.trim_start().len();
+
     let mut matter = Vec::new();
     let mut rest = lines;
     while let Some(&line) = rest.first() {
@@ -91,11 +90,13 @@ fn take_fields<'a>(lines: &mut [&'a str]) -> Vec<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::front_matter::foreign_values;
 
     #[track_caller]
     fn check(inside: &str, keys: &str, kept: &str) {
-        let (fields, text) = split(&format!("\n---\n{inside}\n--- \n# End"));
-        assert_eq!(fields.names().collect::<Vec<_>>().join(" "), keys);
+        let (matter, text) = split(&format!("\n---\n{inside}\n--- \n# End"));
+        let names: Vec<_> = foreign_values(&matter).into_iter().map(|(name, _)| name).collect();
+        assert_eq!(names.join(" "), keys);
         assert_eq!(text.strip_suffix("# End").unwrap().trim(), kept);
         assert_eq!(text.lines().count(), inside.lines().count() + 4);
     }
