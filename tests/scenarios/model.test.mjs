@@ -38,6 +38,7 @@ scenario("a new or edited memory has its vector at once, and loses its old one",
   const id = box.remember(SLOW_CACHE, "--user");
   assert.deepEqual(box.recall(SAME_MEANING), [id]);
   await (await box.mcp()).call("update_memory", { id, text: "Each invoice goes out on Friday" });
+  box.run("edit", id, "--accept");
   assert.deepEqual([box.recall(SAME_MEANING), box.recall("bill")], [[], [id]]);
   box.run("forget", id, "--purge");
   assert.deepEqual(filesEnding(box, ".vec"), []);

@@ -268,7 +268,8 @@ impl Work {
         if let Some(deed) = self.exchanges.iter().find_map(|(_, reply)| deed_in(reply)) {
             return Some(deed);
         }
-        let task = requests.find_map(|it| Utterance::read(it).new_work().filter(|it| it.len() <= TITLE_BYTES))?;
+        let is_whole = |task: &&str| task.len() <= TITLE_BYTES && task.matches('"').count().is_multiple_of(2);
+        let task = requests.find_map(|it| Utterance::read(it).new_work().filter(is_whole))?;
         Some(headline(task))
     }
 

@@ -108,7 +108,9 @@ pub fn pointer(zone: &Zone, episode: &Memory, caveats: &Caveats, max_bytes: usiz
     // An earlier release named no worktree. Its titles are mere requests, and its test results are often outdated.
     let is_reliable = episode.worktree.is_some() || !episode.is_only_learned();
     let title = if is_reliable { episode.title.as_deref() } else { None };
-    let mut parts = Vec::from_iter(title.map(|title| format!("{}.", inert(title))));
+    // A learned title may be a request or a commit's subject, which read as instructions unless they are quoted.
+    let frame = |title| if episode.is_only_learned() { format!("Work on \"{title}\".") } else { format!("{title}.") };
+    let mut parts = Vec::from_iter(title.map(inert).map(frame));
     if title.is_none() || !episode.is_only_learned() {
         let text = inert(&episode.text);
         let opening = sentence_starts(&text).min().map_or(text.as_str(), |end| text[..end].trim_end());
