@@ -15,5 +15,5 @@ mod vector;
 pub use damage::Damage;
 pub use index::{Document, FORMAT, Segment, Source, build};
 pub use rank::{Calibration, Hit, Part, Purpose, Query, Signal, search};
-pub use text::{Direction, Zone, named_period, terms};
+pub use text::{Direction, Zone, commonest_terms, named_period, terms};
 pub use vector::{Graph, VectorSearch, quantize};

@@ -57,6 +57,9 @@ pub fn content(content: &Content) -> Value {
 pub fn stored(memory: &Memory) -> Value {
     let mut view = public_part(memory);
     view["tier"] = memory.tier().name().into();
+    if let Some(turn) = &memory.turn {
+        view["turn"] = json!({ "client": turn.client, "session": turn.session, "commits": turn.commits });
+    }
     view
 }
 

@@ -27,9 +27,9 @@ pub fn lease(app: &App) -> Lease<'_> {
     Lease::new(app.host(), app.home.file("models/lease"))
 }
 
-/// Of this project's memories and the user's.
+/// Of this project's memories and turns, and the user's memories.
 pub fn coverage(app: &App, model: &Model) -> Result<Coverage> {
-    app.store.shelves().into_iter().try_fold(Coverage::default(), |sum, shelf| {
+    app.store.shelves_and_history().into_iter().try_fold(Coverage::default(), |sum, shelf| {
         let Coverage { with_vector, without } = shelf.coverage(&model.card.id)?;
         Ok(Coverage { with_vector: sum.with_vector + with_vector, without: sum.without + without })
     })
@@ -53,7 +53,7 @@ pub fn top_up(app: &App) {
         1..=FEW => fill_batch(shelf, model, Patience::once(WRITERS_WAIT_MS), &mut |_| ()).map(drop),
         _ => Ok(()),
     };
-    if let Err(error) = app.store.shelves().into_iter().try_for_each(top_up) {
+    if let Err(error) = app.store.shelves_and_history().into_iter().try_for_each(top_up) {
         model.note(&error);
         lease(app).take(TIME_LIMIT_MS);
     }
@@ -63,7 +63,7 @@ pub fn top_up(app: &App) {
 pub fn fill_all(app: &App, reporter: &dyn Reporter) -> Result<()> {
     let is_other = |key: &_| *key != app.project.key;
     if let Some(model) = Model::load(&app.home, &Config::load(&app.home, &app.project.key))? {
-        for shelf in app.store.shelves() {
+        for shelf in app.store.shelves_and_history() {
             fill(shelf, &model, reporter)?;
         }
     }
@@ -71,6 +71,7 @@ pub fn fill_all(app: &App, reporter: &dyn Reporter) -> Result<()> {
         // Another project's missing model is for its own `doctor` to report.
         if let Ok(Some(model)) = Model::load(&app.home, &Config::load(&app.home, &key)) {
             fill(&app.home.project_shelf(&key, Pace::Patient), &model, reporter)?;
+            fill(&app.home.history_shelf(&key), &model, reporter)?;
         }
     }
     lease(app).release();

@@ -11,10 +11,10 @@ use sayonce_memory::store::recall::{Found, Search};
 use super::selection::Selection;
 use crate::context::app::App;
 
-/// The best match comes first.
+/// Among memories and turns. The best match comes first.
 pub fn recall(app: &App, query: &str, selection: &Selection, limit: usize) -> Result<Vec<Found>> {
     let filter = selection.filter(app)?;
-    Ok(app.store.recall(Search { kinds: &selection.kinds, filter, ..Search::new(query, limit) })?)
+    Ok(app.store.recall(Search { kinds: &selection.kinds, filter, with_history: true, ..Search::new(query, limit) })?)
 }
 
 /// The live memories, newest first.

@@ -37,7 +37,7 @@ impl Target {
         self.select(app, false)
     }
 
-    /// A purge is about bytes, so `with_past` counts retired memories and earlier wordings too.
+    /// A purge is about bytes, so `with_past` counts history, retired memories and earlier wordings too.
     fn select(&self, app: &App, with_past: bool) -> Result<Vec<Memory>> {
         let (query, selection) = match self {
             Self::Ids(ids) => return named(app, ids),
@@ -50,8 +50,11 @@ impl Target {
         let mut memories = find::list(app, selection, usize::MAX)?;
         if with_past {
             let filter = selection.filter(app)?;
-            let retired = app.store.all(&Key::Retired)?;
-            memories.extend(retired.into_iter().filter(|it| filter.accepts(&selection.kinds, it)));
+            let mut past = app.store.all(&Key::Retired)?;
+            for key in [Key::Live, Key::Retired] {
+                past.extend(app.store.newest_turns(&key, &filter, usize::MAX)?);
+            }
+            memories.extend(past.into_iter().filter(|it| filter.accepts(&selection.kinds, it)));
         }
         let Some(topic) = topic else { return Ok(memories) };
         let mut selected = Vec::new();
@@ -97,7 +100,7 @@ pub fn purge(app: &App, plan: &PurgePlan) -> Result<Vec<String>> {
     write(app, || app.store.carry_out(plan))?;
     let mut notes = Vec::new();
     for (opening, ids) in [
-        ("Automatic notes that quoted it were erased too", view::ids(&plan.erased_too)),
+        ("Turns and automatic notes that quoted it were erased too", view::ids(&plan.erased_too)),
         ("Evidence that quoted it was blanked in the verdicts on", view::ids(losing_evidence(plan))),
         ("These memories still quote it", view::ids(&plan.still_quoting)),
     ] {

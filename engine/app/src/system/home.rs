@@ -45,6 +45,17 @@ impl Home {
         Shelf::new(self.host.clone(), project_folder(&self.path, key), Scope::Project, pace)
     }
 
+    pub fn history_shelf(&self, key: &Id) -> Shelf {
+        sayonce_memory::store::history::shelf_in(self.host.clone(), &project_folder(&self.path, key), Pace::Patient)
+    }
+
+    /// Of the projects that have any.
+    pub fn history_shelves(&self) -> Result<Vec<Shelf>> {
+        let mut shelves: Vec<_> = self.project_keys()?.iter().map(|key| self.history_shelf(key)).collect();
+        shelves.retain(|shelf| self.host.metadata(&shelf.folder).is_some());
+        Ok(shelves)
+    }
+
     /// The user's shelf, and then every project's.
     pub fn shelves(&self) -> Result<Vec<Shelf>> {
         let user = Shelf::new(self.host.clone(), self.file("user"), Scope::User, Pace::Patient);

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::error::{Error, Result};
 use super::id::Id;
 use super::time::Time;
+use super::turn::TurnDetails;
 use crate::named;
 
 /// The most that one text field of a memory may hold.
@@ -222,6 +223,9 @@ pub struct Content {
     /// The name of the checkout's folder in which an episode's work was done.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worktree: Option<String>,
+    /// Only a turn of history has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<Box<TurnDetails>>,
 
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaces: Option<Id>,
@@ -327,6 +331,11 @@ impl Content {
         ] {
             screen.optional(name, field)?;
         }
+        if let Some(turn) = &mut self.turn {
+            screen.text("client", &mut turn.client)?;
+            screen.text("session", &mut turn.session)?;
+            turn.commits.iter_mut().try_for_each(|commit| screen.text("commit", &mut commit.subject))?;
+        }
         if let Some(proposal) = &mut self.proposal {
             screen.text("proposal", &mut proposal.text)?;
             if let Some(reason) = &mut proposal.reason {
@@ -356,7 +365,8 @@ impl Content {
         let mut text = String::new();
         let notes = [&self.title, &self.task].into_iter().flatten().chain([&self.text]);
         let notes = notes.chain(&self.corrected_text).chain(&self.reason).chain(&self.quote);
-        for part in notes.chain(&self.facts).chain(&self.files) {
+        let commits = self.commits().iter().map(|commit| &commit.subject);
+        for part in notes.chain(&self.facts).chain(commits).chain(&self.files) {
             if !text.contains(part.as_str()) {
                 text.extend([if text.is_empty() { "" } else { "\n" }, part]);
             }
@@ -367,6 +377,11 @@ impl Content {
     /// What its sentence opens with: the task that it is about, or else its title.
     fn opening(&self) -> Option<String> {
         let Some(task) = &self.task else { return self.title.as_ref().map(|title| format!("{title}:")) };
+        if self.is_turn() {
+            return Some(
+                self.reply().map_or("The user asked:".into(), |_| format!("Asked \"{task}\", the agent said:")),
+            );
+        }
         let did = match self.verdict {
             Some(Verdict::Approve) => "approved the draft.",
             Some(Verdict::Edit) => "edited the draft.",

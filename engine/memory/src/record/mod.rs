@@ -10,5 +10,6 @@ mod names;
 mod seal;
 pub mod tier;
 pub mod time;
+pub mod turn;
 pub mod usage;
 pub mod vetting;

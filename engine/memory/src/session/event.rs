@@ -11,9 +11,10 @@ use super::ask::Ask;
 use crate::record::id::Id;
 use crate::record::time::Time;
 use crate::record::usage::Via;
+use crate::store::{Store, workspace};
 
-const PROMPT_BYTES: usize = 2000;
-const REPLY_BYTES: usize = 4000;
+const PROMPT_BYTES: usize = 6000;
+const REPLY_BYTES: usize = 8000;
 const COMMAND_BYTES: usize = 4000;
 const EDIT_BYTES: usize = 1500;
 /// Errors stand at the start or the end of an output.
@@ -30,6 +31,8 @@ pub struct Event {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Happening {
+    /// Where the turn that goes on, or comes next, takes place.
+    Venue(Venue),
     /// What the user typed.
     Prompt {
         text: String,
@@ -78,6 +81,15 @@ pub enum Happening {
     },
 }
 
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Venue {
+    pub client: String,
+    /// The client's own id for the session.
+    pub session: String,
+    /// None on the trunk.
+    pub branch: Option<String>,
+}
+
 /// A tool call that ran.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
@@ -92,6 +104,9 @@ pub struct Step {
     /// What an edit defines, taken before it was shortened.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub symbols: Vec<String>,
+    /// The hash of the commit that it made, if git printed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -105,6 +120,8 @@ pub struct Failure {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Ending {
     Passed,
+    /// It passed, and made the commit with this hash.
+    Committed(String),
     Failed(Failure),
     /// The exit code is another program's, and the output does not tell.
     Untold,
@@ -152,6 +169,9 @@ impl Ending {
         let is_run = || matches!(effects.activity(), Activity::Test | Activity::Build);
         let goes_by_output = effects.hides_exit_code() && (!has_failed || is_run());
         match if goes_by_output { output::tells_of_passing(&ends_of(output)) } else { Some(!has_failed) } {
+            Some(true) if effects.commit_message().is_some() => {
+                output::commit_hash(output).map_or(Self::Passed, |hash| Self::Committed(hash.to_owned()))
+            }
             Some(true) => Self::Passed,
             Some(false) => Self::Failed(Failure::of(output)),
             None => Self::Untold,
@@ -160,6 +180,11 @@ impl Ending {
 }
 
 impl Happening {
+    pub fn venue(store: &Store, client: &str, session: &str) -> Self {
+        let branch = store.workspace.as_deref().and_then(workspace::named_branch);
+        Self::Venue(Venue { client: client.to_owned(), session: scrub(session, 200), branch })
+    }
+
     pub fn prompt(typed: &str) -> Self {
         Self::Prompt { text: scrub(typed, PROMPT_BYTES) }
     }
@@ -195,8 +220,17 @@ impl Happening {
         };
         let cwd = if matches!(action, Action::Shell { .. }) { place.cwd } else { place.root };
         let is_untold = ending == Ending::Untold;
+        let commit = if let Ending::Committed(hash) = &ending { Some(hash.clone()) } else { None };
         let failure = if let Ending::Failed(failure) = ending { Some(failure) } else { None };
-        Some(Self::Did(Step { action, root: place.root.to_owned(), cwd: cwd.to_owned(), failure, is_untold, symbols }))
+        Some(Self::Did(Step {
+            action,
+            root: place.root.to_owned(),
+            cwd: cwd.to_owned(),
+            failure,
+            is_untold,
+            symbols,
+            commit,
+        }))
     }
 }
 

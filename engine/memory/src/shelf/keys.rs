@@ -114,7 +114,7 @@ fn plain_keys(memory: &Memory) -> Vec<Key<'_>> {
     let is_contested = memory.proposal.is_some() || !memory.conflicts.is_empty() || !memory.contradicts.is_empty();
     let flags = [
         (memory.kind == Kind::Goal && !memory.done, Key::OpenGoal),
-        (memory.kind == Kind::Episode, Key::Thread { worktree, branch }),
+        (memory.kind == Kind::Episode && !memory.is_turn(), Key::Thread { worktree, branch }),
         (!memory.files.is_empty(), Key::WithFiles),
         (is_contested || memory.is_unreviewed(), Key::Undecided),
     ];
@@ -158,7 +158,7 @@ pub fn class(kind: Kind, is_injectable: bool) -> u8 {
 
 /// The keys that take a reading of a memory's words.
 fn derived_keys(memory: &Memory) -> Vec<String> {
-    if !memory.is_live() {
+    if !memory.is_live() || memory.is_turn() {
         return Vec::new();
     }
     let check_keys = memory.effective_check().map(|check| check.keys()).unwrap_or_default();

@@ -3,6 +3,7 @@
 pub mod audit;
 mod batch;
 mod cursor;
+mod expiry;
 pub mod keys;
 mod pack;
 mod roll_up;
@@ -69,6 +70,10 @@ impl Shelf {
 
     pub fn storage(&self) -> &dyn Storage {
         &*self.storage
+    }
+
+    pub(crate) fn shared_storage(&self) -> Rc<dyn Storage> {
+        self.storage.clone()
     }
 
     pub fn log_folder(&self) -> String {

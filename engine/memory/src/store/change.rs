@@ -3,7 +3,7 @@
 use sayonce_text::claims;
 
 use super::{Store, stops};
-use crate::record::content::{Content, Guard, Origin, Proposal, Scope};
+use crate::record::content::{Content, Guard, Origin, Proposal};
 use crate::record::error::{Error, Result};
 use crate::record::fold::Forgetting;
 use crate::record::id::Id;
@@ -52,6 +52,16 @@ fn attribute(edited: &mut Content, before: &Content, writer: Writer) {
     }
 }
 
+pub(super) fn refuse_turn(memory: &Memory) -> Result<()> {
+    if memory.is_turn() {
+        let id = &memory.id;
+        return Err(Error::Invalid(format!(
+            "{id} is a turn of history, which stays as it was said; remember what it teaches, or forget it"
+        )));
+    }
+    Ok(())
+}
+
 impl Store {
     pub(crate) fn check_may_weaken(&self, memory: &Memory, writer: Writer) -> Result<()> {
         let is_locked = || memory.effective_guard() == Guard::Block || stops::is_open(self, &memory.id);
@@ -96,6 +106,7 @@ impl Store {
         if !memory.is_live() {
             return Err(Error::retired(&memory.id));
         }
+        refuse_turn(&memory)?;
         let mut content = memory.content.clone();
         change(&mut content);
         let mut content = self.admit(content)?;
@@ -130,9 +141,12 @@ impl Store {
     /// Retires memories, restorably. One that is retired already stays as it is.
     pub fn forget(&self, memories: &mut [Memory], writer: Writer) -> Result<()> {
         memories.iter().try_for_each(|memory| self.check_may_weaken(memory, writer))?;
-        for &scope in Scope::ALL.iter().filter(|&&scope| memories.iter().any(|memory| memory.scope == scope)) {
-            let live = memories.iter().filter(|memory| memory.scope == scope && memory.is_live());
-            self.shelf(scope).commit(&live.map(|memory| self.retirement(memory, None)).collect::<Vec<_>>())?;
+        for shelf in self.shelves_and_history() {
+            let own: Vec<_> = memories.iter().filter(|memory| self.shelf_of(memory).folder == shelf.folder).collect();
+            if !own.is_empty() {
+                let live = own.into_iter().filter(|memory| memory.is_live());
+                shelf.commit(&live.map(|memory| self.retirement(memory, None)).collect::<Vec<_>>())?;
+            }
         }
         for memory in memories {
             memory.retired.get_or_insert(Retirement { time: self.now(), replaced_by: None });
@@ -154,14 +168,14 @@ impl Store {
 
     /// Retires `old` for a memory that is about to be written. The caller restores `old` if that write fails.
     pub(crate) fn make_way(&self, old: &Memory, by: &Id) -> Result<()> {
-        self.shelf(old.scope).write(&[self.retirement(old, Some(by))])
+        self.shelf_of(old).write(&[self.retirement(old, Some(by))])
     }
 
     pub fn restore(&self, mut memory: Memory) -> Result<Memory> {
         let parents = std::mem::take(&mut memory.lineage.forgets);
         let header = Header { parents, ..self.project.header(Type::Restore, Some(&memory.id)) };
         let undoing = memory.retired.take().map(|_| header.with(&()));
-        self.shelf(memory.scope).commit(undoing.as_slice())?;
+        self.shelf_of(&memory).commit(undoing.as_slice())?;
         Ok(memory)
     }
 }

@@ -1,7 +1,8 @@
-//! The memory that one project sees: its own shelf and the user's.
+//! The memory that one project sees: its own shelf, the user's, and its history.
 
 mod change;
 mod graphs;
+pub mod history;
 pub mod import;
 pub mod inject;
 pub(crate) mod marks;
@@ -43,6 +44,8 @@ use crate::storage::Storage;
 pub struct Store {
     pub project: Shelf,
     pub user: Shelf,
+    /// The project's history, which only what asks for it reads.
+    pub turns: Shelf,
     pub home: String,
     pub zone: Zone,
     /// Without one, memories are not tied to files or branches.
@@ -77,6 +80,7 @@ impl Store {
         Self {
             zone: zone_of(storage.clone()),
             project: Shelf::new(storage.clone(), project_folder(home, project), Scope::Project, pace),
+            turns: history::shelf_in(storage.clone(), &project_folder(home, project), pace),
             user: Shelf::new(storage, format!("{home}/user"), Scope::User, pace),
             home: home.to_owned(),
             workspace: None,
@@ -115,8 +119,20 @@ impl Store {
         self.shelves()[scope as usize]
     }
 
+    pub fn shelves_and_history(&self) -> [&Shelf; 3] {
+        [&self.project, &self.user, &self.turns]
+    }
+
+    pub fn shelf_of(&self, memory: &Memory) -> &Shelf {
+        if memory.is_turn() { &self.turns } else { self.shelf(memory.scope) }
+    }
+
+    fn records_of(&self, memory: &Memory) -> Result<Vec<Record>> {
+        self.shelf_of(memory).read(|snapshot| snapshot.records(&Subject::Memory(memory.id.clone())))
+    }
+
     pub fn refresh(&self) {
-        self.shelves().into_iter().for_each(Shelf::refresh);
+        self.shelves_and_history().into_iter().for_each(Shelf::refresh);
     }
 
     fn records(&self, scope: Scope, subject: &Subject) -> Result<Vec<Record>> {
@@ -133,10 +149,13 @@ impl Store {
         Ok(None)
     }
 
-    /// Live or retired, by an id as someone typed it.
+    /// A memory or a turn, live or retired, by an id as someone typed it.
     pub fn get(&self, id: &str) -> Result<Memory> {
         let id: Id = id.parse()?;
-        self.find(&id)?.ok_or_else(|| Error::NotFound(id.to_string()))
+        if let Some(memory) = self.find(&id)? {
+            return Ok(memory);
+        }
+        self.find_turn(&id)?.ok_or_else(|| Error::NotFound(id.to_string()))
     }
 
     /// The newest `limit` memories with `key`, newest first.
@@ -187,7 +206,7 @@ impl Store {
             let content = if record.kind == Type::Memory { record.body() } else { None };
             Some(Step { at: record.at, change, content })
         };
-        Ok(self.records(memory.scope, &Subject::Memory(memory.id.clone()))?.iter().filter_map(step).collect())
+        Ok(self.records_of(memory)?.iter().filter_map(step).collect())
     }
 
     /// The live memories just before and after this one: in its episode if it has one, and otherwise in time.
@@ -195,7 +214,12 @@ impl Store {
         const EACH_SIDE: usize = 2;
         /// Further back than this, finding neighbours in time would mean reading much of the store.
         const REACH: usize = 2000;
-        let mut others = self.newest(&memory.episode.as_deref().map_or(Key::Live, Key::Episode), REACH)?;
+        let key = memory.episode.as_deref().map_or(Key::Live, Key::Episode);
+        let mut others = if memory.is_turn() {
+            self.newest_turns(&key, &Default::default(), REACH)?
+        } else {
+            self.newest(&key, REACH)?
+        };
         let is_everything = others.len() < REACH;
         others.retain(|other| other.id != memory.id);
         let place = |it: &Memory| Reverse((it.time, it.position, it.id.clone()));

@@ -1,5 +1,7 @@
 //! Searches both shelves as one, and then weighs what the index cannot know: who said it, and whether it still holds.
 
+use std::collections::BTreeMap;
+
 use jiff::civil::Date;
 use sayonce_search::{Part, Purpose, Query, Segment};
 
@@ -10,13 +12,18 @@ use crate::record::error::{Error, Result};
 use crate::record::id::Id;
 use crate::record::memory::Memory;
 use crate::record::time::Time;
-use crate::shelf::Snapshot;
 use crate::shelf::keys::{self, Key};
+use crate::shelf::{Shelf, Snapshot};
 
 /// The longest query or prompt that is searched.
 pub const MAX_QUERY_BYTES: usize = 1024 * 1024;
 /// Hits fetched beyond the limit, which can rise when others are marked down.
 const SPARE_HITS: usize = 3;
+/// The turns of one session are much alike, and more than this many would crowd out the other sessions.
+const TURNS_PER_SESSION: usize = 2;
+const SURPLUS_WEIGHT: f32 = 0.5;
+/// So with history, this many times the limit is fetched.
+const HISTORY_DEPTH: usize = 4;
 const STALE_WEIGHT: f32 = 0.75;
 /// What the user said outranks what the agent guessed, when both match about as well.
 const ORIGIN_WEIGHTS: &[(Origin, f32)] = &[(Origin::Agent, 0.97), (Origin::Observed, 0.95)];
@@ -39,11 +46,21 @@ pub struct Search<'a> {
     pub purpose: Purpose,
     /// Whether an embedding model, if one is set up, has a say.
     pub by_meaning: bool,
+    /// Whether turns are found too. They count as episodes.
+    pub with_history: bool,
 }
 
 impl<'a> Search<'a> {
     pub fn new(text: &'a str, limit: usize) -> Self {
-        Self { text, limit, kinds: &[], filter: Filter::default(), purpose: Purpose::Recall, by_meaning: true }
+        Self {
+            text,
+            limit,
+            kinds: &[],
+            filter: Filter::default(),
+            purpose: Purpose::Recall,
+            by_meaning: true,
+            with_history: false,
+        }
     }
 
     /// A quick search for memories that have the words of `text`.
@@ -136,8 +153,33 @@ impl Found {
     }
 }
 
+/// Marks down a session's further turns.
+fn spread_over_sessions(results: &mut Vec<Found>) {
+    let mut counts: BTreeMap<Option<String>, usize> = BTreeMap::new();
+    let is_surplus = |found: &mut Found| {
+        if !found.memory.is_turn() {
+            return false;
+        }
+        let count = counts.entry(found.memory.episode.clone()).or_default();
+        *count += 1;
+        *count > TURNS_PER_SESSION
+    };
+    let mut surplus: Vec<_> = results.extract_if(.., is_surplus).collect();
+    surplus.iter_mut().for_each(|found| found.weigh("session", SURPLUS_WEIGHT));
+    results.extend(surplus);
+    results.sort_by(|a, b| b.score.total_cmp(&a.score));
+}
+
 impl Store {
+    pub(super) fn shelves_for(&self, search: &Search) -> Vec<&Shelf> {
+        if search.with_history { self.shelves_and_history().into() } else { self.shelves().into() }
+    }
+
     pub fn caveats(&self, memory: &Memory) -> Result<Caveats> {
+        // What was said stays said, whatever has become of its files.
+        if memory.is_turn() {
+            return Ok(Caveats::default());
+        }
         let workspace = self.workspace.as_deref();
         Ok(Caveats {
             outdated_by: self.contradiction_of(memory)?.map(|newer| newer.id),
@@ -156,8 +198,14 @@ impl Store {
         let limit = search.limit;
         let purpose = search.purpose;
         let is_near_miss = |found: &Found| purpose == Purpose::Inject && found.evidence < found.needed;
-        let search = Search { limit: limit.saturating_add(SPARE_HITS), ..search };
+        let wanted = limit.saturating_add(SPARE_HITS);
+        let is_mixed = search.with_history && self.turns.log_bytes()? > 0;
+        let search = Search { limit: if is_mixed { wanted.saturating_mul(HISTORY_DEPTH) } else { wanted }, ..search };
         let mut results = self.ranked(&search)?;
+        if is_mixed {
+            spread_over_sessions(&mut results);
+            results.truncate(wanted);
+        }
         // A near miss is only listed, and caveats can cost a look at the project's files.
         for found in results.iter_mut().filter(|found| !is_near_miss(found)) {
             found.caveats = self.caveats(&found.memory)?;
@@ -213,7 +261,7 @@ impl Store {
         }
         match self.rank(search) {
             Err(Error::DamagedIndex) => {
-                self.shelves().into_iter().for_each(|shelf| shelf.discard_index());
+                self.shelves_for(search).into_iter().for_each(|shelf| shelf.discard_index());
                 self.rank(search)
             }
             outcome => outcome,
@@ -224,7 +272,7 @@ impl Store {
         if search.purpose == Purpose::Recall {
             self.attach_graphs()?;
         }
-        let snapshots = [self.project.snapshot()?, self.user.snapshot()?];
+        let snapshots = self.shelves_for(search).into_iter().map(Shelf::snapshot).collect::<Result<Vec<_>>>()?;
         let similarities = self.similarities(search);
         let mut sources = Vec::new();
         for snapshot in &snapshots {

@@ -127,6 +127,7 @@ impl Store {
         let writer = Writer::of(content.origin);
         let mut replaced = content.replaces.as_ref().map(|id| self.get(id.as_str())).transpose()?;
         if let Some(old) = &replaced {
+            super::change::refuse_turn(old)?;
             self.check_may_weaken(old, writer)?;
         }
         let same = self.shelf(scope).read(|snapshot| snapshot.newest(&Key::Same(&content), 1))?.into_iter().next();

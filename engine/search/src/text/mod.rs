@@ -32,3 +32,19 @@ pub fn terms(text: &str) -> Vec<String> {
     });
     stems
 }
+
+/// The `limit` stems that `text` has most often. Of equally frequent ones, the earlier comes first.
+pub fn commonest_terms(text: &str, limit: usize) -> Vec<String> {
+    let mut places = rustc_hash::FxHashMap::default();
+    let mut counted: Vec<(String, u32)> = Vec::new();
+    for_each_word(text, |word| {
+        let Some(stem) = stem(word.text) else { return };
+        let place = *places.entry(stem.to_string()).or_insert(counted.len());
+        if place == counted.len() {
+            counted.push((stem.into_owned(), 0));
+        }
+        counted[place].1 += 1;
+    });
+    counted.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    counted.into_iter().take(limit).map(|(stem, _)| stem).collect()
+}

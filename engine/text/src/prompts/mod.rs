@@ -3,6 +3,7 @@
 mod chatter;
 mod correction;
 mod cues;
+mod gist;
 mod pattern;
 mod prose;
 mod typed;
@@ -10,6 +11,7 @@ mod utterance;
 
 pub use chatter::is_chatter;
 pub use correction::{Caught, Setting, Sort};
+pub use gist::{TITLE_BYTES, deed_in, excerpt, headline};
 pub use prose::document_title;
 pub use typed::typed_text;
 pub use utterance::{Utterance, ends_in_question};

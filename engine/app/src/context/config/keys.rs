@@ -46,6 +46,15 @@ pub const CAPTURE_CORRECTIONS: Key = flag("capture.corrections", "Keep your corr
 pub const CAPTURE_EPISODES: Key = flag("capture.episodes", "Keep a summary of each piece of work");
 pub const CAPTURE_FIXES: Key = flag("capture.fixes", "Keep what cured an error");
 pub const CAPTURE_FILES: Key = flag("capture.files", "Keep a note of each file's latest change");
+pub const CAPTURE_HISTORY: Key =
+    flag("capture.history", "Keep each turn: what you asked, and what the agent concluded");
+pub const HISTORY_DAYS: Key = number("history.days", "0", 36_500, "How long turns are kept; 0 sets no limit");
+pub const HISTORY_MEGABYTES: Key = text(
+    "history.megabytes",
+    Shape::Number(1, 100_000),
+    "500",
+    "The most that a project's turns take; the oldest go first",
+);
 pub const ASK: Key = flag("capture.ask", "Ask the agent to put what seems lasting into one sentence");
 pub const GUARD: Key = flag("guard.enabled", "Stop tool calls that break a rule");
 pub const VECTOR_SEARCH: Key = Key {
@@ -95,7 +104,10 @@ pub const ALL: &[Key] = &[
     CAPTURE_EPISODES,
     CAPTURE_FIXES,
     CAPTURE_FILES,
+    CAPTURE_HISTORY,
     ASK,
+    HISTORY_DAYS,
+    HISTORY_MEGABYTES,
     GUARD,
     VECTOR_SEARCH,
     MODEL,

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, anyhow};
 use sayonce_memory::record::id::Id;
 use sayonce_memory::session::learn::Capture;
+use sayonce_memory::store::history::Retention;
 use sayonce_memory::store::inject::Budget;
 use sayonce_search::VectorSearch;
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
@@ -176,7 +177,25 @@ impl Config {
             episodes: self.flag(&keys::CAPTURE_EPISODES),
             fixes: self.flag(&keys::CAPTURE_FIXES),
             files: self.flag(&keys::CAPTURE_FILES),
+            history: self.keeps_history(),
         }
+    }
+
+    /// Whoever turned episodes off before there was history does not want more kept, until they say so.
+    fn keeps_history(&self) -> bool {
+        match self.get(&keys::CAPTURE_HISTORY) {
+            (_, Source::Default) => self.flag(&keys::CAPTURE_EPISODES),
+            _ => self.flag(&keys::CAPTURE_HISTORY),
+        }
+    }
+
+    /// `None` while the settings are broken, since they may ask for more than the defaults keep.
+    pub fn retention(&self) -> Option<Retention> {
+        if self.fault.is_some() {
+            return None;
+        }
+        let days = Some(self.number(&keys::HISTORY_DAYS) as u32).filter(|&days| days > 0);
+        Some(Retention { days, bytes: self.number(&keys::HISTORY_MEGABYTES) as u64 * 1_000_000 })
     }
 
     pub fn vector_search(&self) -> VectorSearch {

@@ -120,5 +120,5 @@ pub fn discard_unused(home: &Home) -> Result<()> {
         }
     }
     let models: Vec<_> = choices.iter().flat_map(|choice| Card::read(home, choice)).map(|card| card.id).collect();
-    home.shelves()?.iter().try_for_each(|shelf| Ok(shelf.keep_vectors_of(&models)?))
+    home.shelves()?.iter().chain(&home.history_shelves()?).try_for_each(|shelf| Ok(shelf.keep_vectors_of(&models)?))
 }

@@ -29,6 +29,7 @@ pub fn merge(home: &Home, from: &Id, into: &Id) -> Result<()> {
             move_files(host, &old.damaged_folder(), Some(&new.damaged_folder()))?;
             move_files(host, &join(&old.folder, "sessions"), Some(&join(&new.folder, "sessions")))?;
             move_files(host, &old.index_folder(), None)?;
+            merge_history(home, from, into)?;
             for name in ["log/.stamp", "log", "home", ""] {
                 // This fails if a late writer has put a record there, which then stays.
                 host.remove(&join(&old.folder, name)).ok();
@@ -39,6 +40,15 @@ pub fn merge(home: &Home, from: &Id, into: &Id) -> Result<()> {
         files.iter().try_for_each(|file| host.remove(&join(&old.log_folder(), &file.name)))?;
     }
     bail!("project {from} keeps being written to; close its sessions and try again")
+}
+
+fn merge_history(home: &Home, from: &Id, into: &Id) -> Result<()> {
+    let old = home.history_shelf(from);
+    let new = home.history_shelf(into);
+    new.absorb(old.all_records()?)?;
+    move_files(&*home.host, &old.log_folder(), None)?;
+    move_files(&*home.host, &old.index_folder(), None)?;
+    move_files(&*home.host, &old.folder, Some(&new.folder))
 }
 
 /// Empties and removes `folder`. Without a `destination` its files are dropped.

@@ -177,7 +177,7 @@ impl Hook<'_> {
     fn audience(&self) -> Audience<'_> {
         let budget = self.app.config.budget();
         let seen = self.session.seen();
-        Audience { budget, seen, client: self.client.name, session: Some(&self.session.key) }
+        Audience { budget, seen, client: self.client.name, session: Some(&self.session.key), can_open_history: true }
     }
 
     /// Journals `happenings` and then the showings of `injection`, and returns its text.

@@ -14,6 +14,10 @@ use crate::ops::upkeep;
 use crate::system::faults;
 
 impl Hook<'_> {
+    fn venue(&self) -> Happening {
+        Happening::venue(&self.app.store, self.client.name, self.payload.session())
+    }
+
     pub fn prompt(&self) -> Answer {
         let prompt = self.payload.text(&["prompt"]).unwrap_or_default();
         if prompt.len() > MAX_QUERY_BYTES {
@@ -35,7 +39,7 @@ impl Hook<'_> {
         let injection = self.attempt(store.context_for_prompt(&words, &self.audience()));
         // Without capture the guard still needs to know that the user has spoken.
         let said = Happening::prompt(if capture.is_on() { &words } else { "" });
-        let context = self.deliver(injection, Via::Prompt, [said].into_iter().chain(catch).collect());
+        let context = self.deliver(injection, Via::Prompt, [said, self.venue()].into_iter().chain(catch).collect());
         let mut answer = Answer { context, notices: Vec::from_iter(heard.notice()), objection: None };
         let postponed = self.session.take_postponed_ask();
         self.ask(heard.ask.or(postponed), &mut answer);
@@ -50,7 +54,7 @@ impl Hook<'_> {
         }
         if moment == Moment::Stop && capture.is_on() {
             let reply = self.payload.text(&["last_assistant_message", "prompt_response"]);
-            self.attempt(self.session.note([Happening::reply(reply.unwrap_or_default())]));
+            self.attempt(self.session.note([self.venue(), Happening::reply(reply.unwrap_or_default())]));
         }
         self.attempt(self.session.settle(Closing::Final, capture, self.reading_deadline()));
         self.attempt(summary::queue::add(self.app, &self.session, moment == Moment::SessionEnd));
@@ -59,9 +63,10 @@ impl Hook<'_> {
             return Answer::default();
         }
         answer.notices.extend(self.attempt(self.session.take_notices()).unwrap_or_default());
-        for shelf in self.app.store.shelves() {
+        for shelf in self.app.store.shelves_and_history() {
             self.attempt(shelf.upkeep_if_due());
         }
+        self.attempt(upkeep::trim_history_if_due(self.app));
         self.attempt(upkeep::catch_up(self.app));
         answer
     }

@@ -90,7 +90,10 @@ fn retell(session: &Session, mentioned: &mut Mentioned) -> Result<Value> {
                 turn.events.push(mentioned.event("learned", memory, None)?);
             }
             Happening::Asked(ask) => total_bytes += ask.block().len() as u64,
-            Happening::Feedback { .. } | Happening::Reply { .. } | Happening::Overwriting { .. } => {}
+            Happening::Feedback { .. }
+            | Happening::Reply { .. }
+            | Happening::Overwriting { .. }
+            | Happening::Venue(_) => {}
         }
     }
     let earlier = turns.len().saturating_sub(MAX_TURNS);

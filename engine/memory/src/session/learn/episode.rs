@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sayonce_text::calls::{Action, Activity, Effects, listed as is_listed};
-use sayonce_text::prompts::{self, Utterance};
-use sayonce_text::words::{one_line, overlap, shorten};
+use sayonce_text::calls::{Action, Activity, Effects};
+use sayonce_text::prompts::{self, TITLE_BYTES, Utterance, deed_in, excerpt, headline};
+use sayonce_text::words::overlap;
 use serde::{Deserialize, Serialize};
 
 use super::edits;
@@ -18,12 +18,9 @@ const MAX_FACTS: usize = 12;
 const MAX_SYMBOLS: usize = 8;
 /// The first turn says what the work is, and the latest ones where it stands.
 const MAX_TURNS: usize = 4;
-const TITLE_BYTES: usize = 120;
 const EXCERPT_BYTES: usize = 420;
 /// A request this short leans on what came before it: "now make it async".
 const DEPENDENT_TERMS: usize = 2;
-
-const IRREGULAR_DEEDS: &str = "made wrote rewrote built rebuilt split set";
 
 /// One request and what the agent did about it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -66,70 +63,6 @@ pub struct Work {
     /// Requests with their replies.
     exchanges: Vec<(String, String)>,
     whole: Turn,
-}
-
-/// The prose of a reply, sentence by sentence, without code blocks, list marks or offers to do more.
-fn sentences(text: &str) -> Vec<String> {
-    let prose = text.split("```").step_by(2).flat_map(str::lines);
-    let lines =
-        prose.filter(|line| !line.starts_with(['#', '|'])).map(|line| line.trim_start_matches(['-', '*', '>', ' ']));
-    let parts = lines.flat_map(|line| line.split_inclusive(". ")).flat_map(|part| part.split_inclusive('。'));
-    // One that ends in a colon only announces what follows, or a code block that is gone.
-    let is_filler =
-        |it: &str| it.ends_with(['?', '？', ':', '：']) || it.starts_with("Let me ") || prompts::is_chatter(it);
-    let sentences = parts.map(|part| one_line(&part.replace("**", "")));
-    // An item of a list has no stop of its own.
-    let closed = |it: String| if it.ends_with(['.', '!', '。', '！']) { it } else { it + "." };
-    sentences.filter(|it| !it.is_empty() && !is_filler(it) && !claims_result(it)).map(closed).collect()
-}
-
-/// "All tests pass." Only a run can show that.
-fn claims_result(sentence: &str) -> bool {
-    let lower = sentence.to_lowercase();
-    let has_one_of = |list| lower.split(|c: char| !c.is_alphanumeric()).any(|word| is_listed(list, word));
-    let is_deed = lower.starts_with("i ") || lower.split(' ').next().is_some_and(|word| word.ends_with("ed"));
-    !is_deed
-        && has_one_of("test tests lint linting checks build builds everything all suite")
-        && has_one_of("pass passes passed passing green clean fail fails failing")
-}
-
-/// The start of `reply`, without what only repeats one of the `known` memories.
-fn excerpt(reply: &str, known: &[String], max_bytes: usize) -> String {
-    let is_echo = |sentence: &String| {
-        known.iter().map(|text| overlap(sentence, text)).any(|(share, shared)| share >= 0.8 && shared >= 3)
-    };
-    let mut excerpt = String::new();
-    for sentence in sentences(reply).into_iter().filter(|sentence| !is_echo(sentence)) {
-        if excerpt.len() + sentence.len() >= max_bytes {
-            break;
-        }
-        excerpt.extend([if excerpt.is_empty() { "" } else { " " }, &sentence]);
-    }
-    excerpt
-}
-
-fn headline(request: &str) -> String {
-    let first_line = || request.lines().find(|line| !line.trim().is_empty()).unwrap_or("");
-    let line = prompts::document_title(request).map_or_else(first_line, |title| title.trim_start_matches("Plan: "));
-    shorten(one_line(line).trim_end_matches(['.', ':']), TITLE_BYTES).into_owned()
-}
-
-/// A sentence in which the agent says what it did: "I added…", "Renamed…".
-fn deed_in(reply: &str) -> Option<String> {
-    // An item of a list is one detail, or a part of the problem.
-    let is_item = |line: &&str| line.trim_start().starts_with(|c: char| "-*".contains(c) || c.is_ascii_digit());
-    let prose: Vec<_> = reply.lines().take_while(|line| !is_item(line)).collect();
-    sentences(&prose.join("\n")).into_iter().take(2).find_map(|sentence| {
-        let deed = ["I've ", "I have ", "I "].iter().find_map(|it| sentence.strip_prefix(it)).unwrap_or(&sentence);
-        let (verb, object) = deed.split_once(' ')?;
-        let is_past = verb.ends_with("ed") || is_listed(IRREGULAR_DEEDS, &verb.to_lowercase());
-        let is_telling = sayonce_search::terms(object).len() >= 2 && deed.len() <= TITLE_BYTES;
-        if !is_past || !is_telling {
-            return None;
-        }
-        let mut letters = deed.trim_end_matches(['.', '!']).chars();
-        Some(letters.next()?.to_uppercase().chain(letters).collect())
-    })
 }
 
 fn listed(symbols: &[String]) -> String {

@@ -140,6 +140,10 @@ impl Session<'_> {
             Closing::Provisional => Vec::new(),
         };
         let notes = progress.learner.save(self.store, capture, &shown)?;
+        let turns = progress.learner.chronicle.take(&self.key);
+        if capture.history {
+            self.store.keep_turns(turns)?;
+        }
         if closing == Closing::Final {
             self.keep("state", progress)?;
         }

@@ -4,6 +4,7 @@
 //! meet in the same memories, and neither revives what the user dropped.
 
 mod answer;
+mod chronicle;
 mod correction;
 mod edits;
 mod episode;
@@ -20,6 +21,7 @@ use std::collections::BTreeMap;
 use sayonce_text::prompts::{self, Setting, Utterance};
 use serde::{Deserialize, Serialize};
 
+use self::chronicle::Chronicle;
 use self::correction::{Said, without_quoted_memories};
 use self::episode::{Turn, Work};
 use self::fix::{Cure, Failing};
@@ -44,14 +46,15 @@ pub struct Capture {
     pub episodes: bool,
     pub fixes: bool,
     pub files: bool,
+    pub history: bool,
 }
 
 impl Capture {
-    pub const ALL: Self = Self { corrections: true, episodes: true, fixes: true, files: true };
-    pub const NONE: Self = Self { corrections: false, episodes: false, fixes: false, files: false };
+    pub const ALL: Self = Self { corrections: true, episodes: true, fixes: true, files: true, history: true };
+    pub const NONE: Self = Self { corrections: false, episodes: false, fixes: false, files: false, history: false };
 
     pub fn is_on(self) -> bool {
-        self.corrections || self.episodes || self.fixes || self.files
+        self.corrections || self.episodes || self.fixes || self.files || self.history
     }
 }
 
@@ -70,6 +73,8 @@ pub struct Learner {
     sequel: Option<Work>,
     pieces_of_work: u32,
     failing: Vec<Failing>,
+    #[serde(default)]
+    chronicle: Chronicle,
     #[serde(skip)]
     harvest: Harvest,
 }
@@ -129,24 +134,29 @@ impl Learner {
             sequel: None,
             pieces_of_work: 0,
             failing: Vec::new(),
+            chronicle: Chronicle::default(),
             harvest: Harvest::default(),
         }
     }
 
     pub fn observe(&mut self, event: &Event) {
         match &event.what {
+            Happening::Venue(venue) => self.chronicle.venue = venue.clone(),
             Happening::Prompt { text } => self.hear(text, event.at),
             Happening::Feedback { text, call } => {
+                self.chronicle.hear(text, event.at);
                 self.harvest.said.push(Said::feedback(text, call, self.task.as_deref(), event.at));
             }
             Happening::Did(step) => {
                 let effects = step.effects();
                 self.setting = Setting::AfterWork;
+                self.chronicle.follow(step, &effects, event.at);
                 self.turn.add(step, &effects, event.at);
                 self.harvest.cures.extend(fix::follow(&mut self.failing, step, &effects, event.at));
             }
             Happening::Reply { text, asks } => {
                 self.setting = if *asks { Setting::AfterQuestion } else { Setting::AfterWork };
+                self.chronicle.conclude(text, event.at);
                 self.turn.reply = text.clone();
                 self.turn.has_ended = true;
                 self.turn.time = event.at;
@@ -159,6 +169,7 @@ impl Learner {
     fn hear(&mut self, text: &str, at: Time) {
         // An interrupted turn gets no Stop, but its work counts.
         self.close_turn();
+        self.chronicle.hear(text, at);
         let caught = Utterance::read(&without_quoted_memories(text)).correction(self.setting);
         let said = caught.as_ref().map(|caught| Said::prompt(caught, self.task.as_deref(), at));
         let new_work = caught.and_then(|caught| caught.request);
@@ -177,6 +188,7 @@ impl Learner {
 
     /// Ends the turn in progress, as the end of a transcript does.
     pub fn close_turn(&mut self) {
+        self.chronicle.end("");
         let next = Turn::new(self.turn.request.clone(), false, self.turn.time);
         let turn = std::mem::replace(&mut self.turn, next);
         let continued = self.work.as_ref().is_some_and(|work| work.is_continued_by(&turn));

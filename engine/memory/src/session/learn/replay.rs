@@ -15,9 +15,7 @@ use crate::session::event::{Event, Happening, Step};
 use crate::session::recurrence::Recurrences;
 use crate::shelf::keys::Key;
 use crate::store::Store;
-
-/// A client's stamp on a prompt and our hook's differ by less than this.
-const SAME_MOMENT_MS: i64 = 10_000;
+use crate::store::history::SAME_MOMENT_MS;
 
 pub struct Replay<'a> {
     store: &'a Store,
@@ -57,6 +55,16 @@ impl<'a> Replay<'a> {
         }
         learner.observe(&event);
         Ok(())
+    }
+
+    /// Stores the turns that `learner` has seen end since the last call, and returns how many are new.
+    pub fn save_turns(&self, learner: &mut Learner) -> Result<usize> {
+        let mut turns = learner.chronicle.take(&learner.session);
+        if !self.capture.history {
+            return Ok(0);
+        }
+        turns.iter_mut().flat_map(|turn| &mut turn.turn).for_each(|details| details.is_imported = true);
+        self.store.keep_turns(turns)
     }
 
     /// Stores what `learner` has learned since the last call.

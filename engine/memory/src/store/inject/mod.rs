@@ -3,6 +3,7 @@
 pub mod block;
 mod call;
 pub mod line;
+mod pointers;
 mod prompt;
 mod start;
 
@@ -51,6 +52,8 @@ pub struct Audience<'a> {
     pub client: &'a str,
     /// The session that it is in, whose own notes tell it nothing new.
     pub session: Option<&'a Id>,
+    /// Whether it has the tools to open a turn that it is pointed to.
+    pub can_open_history: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -96,7 +99,7 @@ pub struct Considered {
 pub struct Injection {
     pub text: Option<String>,
     pub considered: Vec<Considered>,
-    /// The deeds that have had their say. They count as seen, like memories.
+    /// The deeds and earlier sessions that have had their say. They count as seen, like memories.
     pub spent: Vec<Id>,
 }
 
@@ -152,6 +155,9 @@ fn line_for(
     found: Option<&Found>,
     max_bytes: usize,
 ) -> Option<String> {
+    if memory.is_turn() {
+        return pointers::line(zone, memory, max_bytes);
+    }
     if memory.kind == Kind::Episode {
         return line::pointer(zone, memory, caveats, max_bytes.min(POINTER_BYTES));
     }

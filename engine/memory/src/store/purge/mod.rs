@@ -7,6 +7,8 @@ mod plan;
 mod scratch;
 mod wordings;
 
+use std::collections::BTreeSet;
+
 pub use self::plan::{Evidence, PurgePlan};
 use super::Store;
 use crate::record::error::{Error, Result, StorageError};
@@ -25,7 +27,7 @@ impl Store {
 
     /// Changes the memories that `plan` lists, and no other.
     pub fn carry_out(&self, plan: &PurgePlan) -> Result<()> {
-        plan.erased().try_for_each(|memory| self.shelf(memory.scope).check_format())?;
+        plan.erased().try_for_each(|memory| self.shelf_of(memory).check_format())?;
         // Evidence and scratch are found by the words, which nobody knows once the log has lost them. So they are
         // cleaned now, in case this is interrupted, and scratch again at the end for what was written meanwhile.
         for shelf in self.shelves() {
@@ -33,8 +35,10 @@ impl Store {
         }
         plan.scratch.blank(self.storage())?;
         let mut marked = Vec::new();
-        for shelf in self.shelves() {
-            let erased = plan.erased().filter(|memory| memory.scope == shelf.scope);
+        let projects: BTreeSet<_> = plan.elsewhere.values().collect();
+        let histories: Vec<_> = projects.into_iter().map(|project| self.history_in(project)).collect();
+        for shelf in self.shelves_and_history().into_iter().chain(&histories) {
+            let erased = plan.erased().filter(|memory| self.folder_holding(plan, memory) == shelf.folder);
             let markers: Vec<_> = erased.map(|memory| self.marker(&memory.id)).collect();
             shelf.write(&markers)?;
             if !markers.is_empty() {
@@ -43,6 +47,13 @@ impl Store {
         }
         marked.into_iter().try_for_each(Shelf::erase_purged).map_err(unfinished)?;
         plan.scratch.blank(self.storage())
+    }
+
+    fn folder_holding(&self, plan: &PurgePlan, memory: &Memory) -> String {
+        match plan.elsewhere.get(&memory.id) {
+            Some(project) => self.history_in(project).folder,
+            None => self.shelf_of(memory).folder.clone(),
+        }
     }
 
     fn marker(&self, id: &Id) -> Record {

@@ -29,6 +29,8 @@ pub struct PurgePlan {
     /// Whether some text is too short to be looked for inside others.
     pub has_short_text: bool,
     pub(super) scratch: Scratch,
+    /// The folder of the project, for each turn that is in another's history.
+    pub(super) elsewhere: BTreeMap<Id, String>,
 }
 
 /// A memory that stays, and loses the evidence for some of its outcomes.
@@ -64,7 +66,8 @@ fn is_same_work(one: &Content, other: &Content) -> bool {
 /// Whether `other`, if it has the words of `revision`, has them from it. Automatic notes are made of stock phrases, such
 /// as "The tests pass.", so theirs count only within one piece of work.
 fn may_quote(other: &Content, revision: &Content) -> bool {
-    !revision.is_automatic_note() || (is_same_work(other, revision) && other.kind != revision.kind)
+    let is_other_sort = other.kind != revision.kind || other.is_turn() != revision.is_turn();
+    !revision.is_automatic_note() || (is_same_work(other, revision) && is_other_sort)
 }
 
 /// Whether `note` is what sayonce noted on a file for the very request that `episode` tells of.
@@ -77,12 +80,28 @@ fn is_note_of(note: &Content, episode: &Content) -> bool {
         && episode.title.as_ref().is_some_and(names_request)
 }
 
+/// Whether `note` is what sayonce made of `turn`, and so may hold any part of it.
+fn is_made_of(note: &Content, turn: &Content) -> bool {
+    turn.is_turn()
+        && !note.is_turn()
+        && note.is_automatic_note()
+        && note.source_id == turn.source_id
+        && note.files.iter().any(|file| turn.files.contains(file))
+}
+
 impl Store {
+    /// Every other project's folder.
+    pub(super) fn other_projects(&self) -> Result<Vec<String>> {
+        let projects = format!("{}/projects", self.home);
+        let entries = self.storage().list(&projects)?.into_iter().filter(|entry| entry.is_folder);
+        Ok(entries.map(|entry| format!("{projects}/{}", entry.name)).filter(|it| *it != self.project.folder).collect())
+    }
+
     /// With a `topic`, its words also leave the journals and the evidence, which hold more than any memory does.
     pub fn plan_purge(&self, memories: &[Memory], topic: Option<Topic>) -> Result<PurgePlan> {
         let mut revisions = Vec::new();
         for memory in memories {
-            revisions.extend(revisions_in(&self.records(memory.scope, &Subject::Memory(memory.id.clone()))?));
+            revisions.extend(revisions_in(&self.records_of(memory)?));
         }
         self.plan(memories.to_vec(), &revisions, topic, |other| other.is_only_learned())
     }
@@ -116,7 +135,11 @@ impl Store {
         plan.has_short_text = topic.is_none() && wordings.has_short_text();
         let mut showings = Vec::new();
         let episodes: Vec<_> = revisions.iter().filter(|revision| revision.kind == Kind::Episode).collect();
-        for shelf in self.shelves() {
+        let is_everywhere = plan.chosen.iter().any(|memory| memory.scope == Scope::User);
+        let projects = if is_everywhere { self.other_projects()? } else { Vec::new() };
+        let histories: Vec<_> = projects.iter().map(|project| self.history_in(project)).collect();
+        let own = self.shelves_and_history().map(|shelf| (shelf, None));
+        for (shelf, project) in own.into_iter().chain(histories.iter().zip(projects.iter().map(Some))) {
             for (subject, records) in shelf.by_subject()? {
                 match subject {
                     Subject::Memory(id) if !erased.contains(&id) => {
@@ -124,8 +147,11 @@ impl Store {
                         let texts = records.iter().filter(|it| it.kind == Type::Memory).map(Record::line);
                         let mut quoted = texts.flat_map(|line| wordings.quoted_in(&words_in(line.as_bytes())));
                         let is_quoting = quoted.any(|at| may_quote(&other, &revisions[at]))
-                            || episodes.iter().any(|episode| is_note_of(&other, episode));
+                            || episodes
+                                .iter()
+                                .any(|episode| is_note_of(&other, episode) || is_made_of(&other, episode));
                         if is_quoting && goes_along(&other) {
+                            plan.elsewhere.extend(project.map(|project| (id, project.clone())));
                             plan.erased_too.push(other);
                         } else if is_quoting {
                             plan.still_quoting.push(other);
@@ -142,8 +168,7 @@ impl Store {
                 plan.evidence.extend(self.find(&id)?.map(|memory| Evidence { memory, showings }));
             }
         }
-        let is_everywhere = plan.chosen.iter().any(|memory| memory.scope == Scope::User);
-        plan.scratch = Scratch::new(self, is_everywhere, erased, wordings, topic)?;
+        plan.scratch = Scratch::new(self, &projects, erased, wordings, topic);
         Ok(plan)
     }
 }

@@ -31,21 +31,14 @@ fn scratch_of(shelf_folder: &str) -> [String; 2] {
 impl Scratch {
     pub fn new(
         store: &Store,
-        is_everywhere: bool,
+        other_projects: &[String],
         ids: BTreeSet<Id>,
         wordings: Wordings,
         topic: Option<Topic>,
-    ) -> Result<Self> {
-        let own_folders: Vec<_> = store.shelves().iter().flat_map(|shelf| scratch_of(&shelf.folder)).collect();
-        let mut other_folders = Vec::new();
-        if is_everywhere {
-            let projects = format!("{}/projects", store.home);
-            for project in store.storage().list(&projects)?.iter().filter(|entry| entry.is_folder) {
-                other_folders.extend(scratch_of(&format!("{projects}/{}", project.name)));
-            }
-            other_folders.retain(|folder| !own_folders.contains(folder));
-        }
-        Ok(Self { own_folders, other_folders, ids, wordings, topic })
+    ) -> Self {
+        let own_folders = store.shelves_and_history().iter().flat_map(|shelf| scratch_of(&shelf.folder)).collect();
+        let other_folders = other_projects.iter().flat_map(|project| scratch_of(project)).collect();
+        Self { own_folders, other_folders, ids, wordings, topic }
     }
 
     fn names_memory(&self, words: &str) -> bool {

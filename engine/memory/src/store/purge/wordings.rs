@@ -58,6 +58,10 @@ impl Wordings {
             if revision.task.as_ref() != Some(&revision.text) {
                 wordings.add(&revision.text, at);
             }
+            // A turn's request is as much its own as the reply, unless it is anybody's "go on".
+            if let Some(request) = revision.task.as_ref().filter(|it| revision.is_turn() && is_telling(&plain(it))) {
+                wordings.add(request, at);
+            }
             if let Some(proposal) = &revision.proposal {
                 wordings.add(&proposal.text, at);
             }

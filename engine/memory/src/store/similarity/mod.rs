@@ -55,7 +55,7 @@ impl Store {
         }
         let Some(embedder) = self.embedder.as_deref() else { return found };
         let open = |shelf: &Shelf| shelf.vector_files(Some(embedder.id())).unwrap_or_default();
-        let files = self.shelves().map(open);
+        let files: Vec<_> = self.shelves_for(search).into_iter().map(open).collect();
         let count: usize = files.iter().flatten().map(|file| file.labels.len()).sum();
         if count == 0 {
             return found;

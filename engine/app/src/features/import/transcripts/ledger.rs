@@ -21,7 +21,7 @@ pub struct Ledger<'a> {
 impl<'a> Ledger<'a> {
     /// Each choice of what to capture has its own, so that a kind which is turned on later is still found.
     pub fn read(store: &'a Store, capture: Capture) -> Self {
-        let flags = [capture.corrections, capture.episodes, capture.fixes, capture.files];
+        let flags = [capture.corrections, capture.episodes, capture.fixes, capture.files, capture.history];
         let name: String = flags.iter().map(|&is_on| if is_on { '1' } else { '0' }).collect();
         let path = format!("{}/sessions/replayed/{name}", store.project.folder);
         let bytes = store.storage().read(&path).unwrap_or_default();

@@ -86,6 +86,10 @@ pub fn replay(run: &mut Run, project: Project, recordings: &[Recording], progres
     }
     if !run.tally.dry_run {
         app.store.project.upkeep(Effort::Full)?;
+        app.store.turns.upkeep(Effort::Full)?;
+        if let Some(retention) = app.config.retention() {
+            retention.apply(&app.store.turns)?;
+        }
     }
     Ok(())
 }
@@ -118,6 +122,8 @@ fn each_moment(
 /// One session in the middle of its replay.
 struct Playing {
     key: Id,
+    client: &'static str,
+    client_id: String,
     learner: Learner,
     /// What the user typed while the hooks were listening.
     heard_live: BTreeSet<String>,
@@ -161,12 +167,15 @@ impl Stage<'_> {
             heard_live: session.events_from(|_| 0)?.0.iter().filter_map(|it| users_words(&it.what)).cloned().collect(),
             learner: Learner::new(session.key.clone()),
             key: session.key,
+            client: run.tally.format,
+            client_id: main.head.session.clone(),
             new_marks: Vec::new(),
             is_copy: false,
             clock: Time(modified),
             turns: 0,
         };
         self.past.begin_in(&Checkout::around(self.app.host(), &of.route.folder).root);
+        playing.note_venue(&self.app.store);
         each_moment(run, main, |run, moment, offset| {
             progress.show(run, offset);
             while let Some(event) = others.next_if(|event| event.at < moment.at) {
@@ -186,7 +195,10 @@ impl Stage<'_> {
         let happenings = moment.happenings(place);
         let speaker = mark.as_ref().and_then(|mark| self.ledger.speaker(mark));
         match &moment.what {
-            What::Branch(branch) => self.past.switch_to(branch),
+            What::Branch(branch) => {
+                self.past.switch_to(branch);
+                playing.note_venue(&self.app.store);
+            }
             What::Copy => playing.is_copy = true,
             What::Prompt { .. } if !happenings.is_empty() => {
                 playing.is_copy = speaker.is_some_and(|session| *session != playing.key);
@@ -221,6 +233,7 @@ impl Stage<'_> {
     }
 
     fn save(&self, run: &mut Run, playing: &mut Playing) -> Result<()> {
+        run.tally.sessions.get_or_insert_default().turns += self.replay.save_turns(&mut playing.learner)?;
         for learned in self.replay.save(&mut playing.learner)?.iter().filter(|learned| learned.is_new) {
             run.tally.add(learned.kind, &self.app.project.checkout.root, 1);
         }
@@ -229,6 +242,10 @@ impl Stage<'_> {
 }
 
 impl Playing {
+    fn note_venue(&mut self, store: &Store) {
+        self.learner.observe(&Event { at: self.clock, what: Happening::venue(store, self.client, &self.client_id) });
+    }
+
     fn observe_unless_copied(&mut self, event: &Event) {
         if !self.is_copy {
             self.learner.observe(event);

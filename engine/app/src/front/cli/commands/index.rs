@@ -9,6 +9,7 @@ use crate::context::app::App;
 use crate::context::background;
 use crate::features::vectors;
 use crate::front::console::Console;
+use crate::ops::upkeep;
 use crate::system::faults;
 use crate::system::reporter::Reporter;
 
@@ -34,6 +35,11 @@ fn index(app: &App, console: &Console) -> Result<usize> {
         shelf.upkeep(Effort::Full)?;
         memories += shelf.read(|snapshot| snapshot.count(&Key::Live))?;
     }
+    for shelf in app.home.history_shelves()? {
+        console.announce("Indexing history…");
+        shelf.upkeep(Effort::Full)?;
+    }
+    upkeep::trim_histories(&app.home)?;
     vectors::fill_all(app, console)?;
     Ok(memories)
 }
