@@ -14,6 +14,6 @@ mod vector;
 
 pub use damage::Damage;
 pub use index::{Document, FORMAT, Segment, Source, build};
-pub use rank::{Calibration, Hit, Part, Purpose, Query, Signal, search};
+pub use rank::{Calibration, Episodes, Hit, Part, Purpose, Query, Signal, search};
 pub use text::{Direction, Zone, commonest_terms, named_period, terms};
 pub use vector::{Graph, VectorSearch, quantize};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use sayonce_search::{Part, Purpose, Query, Segment};
+use sayonce_search::{Episodes, Part, Purpose, Query, Segment};
 
 use super::Store;
 use super::workspace::{self, Staleness};
@@ -11,6 +11,7 @@ use crate::record::content::{Kind, Origin, Scope};
 use crate::record::error::{Error, Result};
 use crate::record::id::Id;
 use crate::record::memory::Memory;
+use crate::record::tier::Tier;
 use crate::record::time::Time;
 use crate::shelf::keys::{self, Key};
 use crate::shelf::{Shelf, Snapshot};
@@ -21,7 +22,8 @@ pub const MAX_QUERY_BYTES: usize = 1024 * 1024;
 const SPARE_HITS: usize = 3;
 /// The turns of one session are much alike, and more than this many would crowd out the other sessions.
 const TURNS_PER_SESSION: usize = 2;
-const SURPLUS_WEIGHT: f32 = 0.5;
+const SURPLUS_WEIGHT: f32 = 0.3;
+const NOTE_WEIGHT: f32 = 0.7;
 /// So with history, this many times the limit is fetched.
 const HISTORY_DEPTH: usize = 4;
 const STALE_WEIGHT: f32 = 0.75;
@@ -153,20 +155,19 @@ impl Found {
     }
 }
 
-/// Marks down a session's further turns.
-fn spread_over_sessions(results: &mut Vec<Found>) {
+/// Marks down a session's further turns, and the notes that were made of turns and say less than those.
+fn spread_over_sessions(results: &mut [Found]) {
     let mut counts: BTreeMap<Option<String>, usize> = BTreeMap::new();
-    let is_surplus = |found: &mut Found| {
-        if !found.memory.is_turn() {
-            return false;
+    for found in results.iter_mut() {
+        let memory = &found.memory;
+        let count = counts.entry(memory.source_id.clone()).or_default();
+        *count += usize::from(memory.is_turn());
+        if memory.is_turn() && *count > TURNS_PER_SESSION {
+            found.weigh("session", SURPLUS_WEIGHT);
+        } else if !memory.is_turn() && memory.is_only_learned() && memory.tier() == Tier::History {
+            found.weigh("session", NOTE_WEIGHT);
         }
-        let count = counts.entry(found.memory.episode.clone()).or_default();
-        *count += 1;
-        *count > TURNS_PER_SESSION
-    };
-    let mut surplus: Vec<_> = results.extract_if(.., is_surplus).collect();
-    surplus.iter_mut().for_each(|found| found.weigh("session", SURPLUS_WEIGHT));
-    results.extend(surplus);
+    }
     results.sort_by(|a, b| b.score.total_cmp(&a.score));
 }
 
@@ -199,10 +200,11 @@ impl Store {
         let purpose = search.purpose;
         let is_near_miss = |found: &Found| purpose == Purpose::Inject && found.evidence < found.needed;
         let wanted = limit.saturating_add(SPARE_HITS);
-        let is_mixed = search.with_history && self.turns.log_bytes()? > 0;
-        let search = Search { limit: if is_mixed { wanted.saturating_mul(HISTORY_DEPTH) } else { wanted }, ..search };
+        let with_history = search.with_history && self.turns.log_bytes()? > 0;
+        let depth = if with_history { wanted.saturating_mul(HISTORY_DEPTH) } else { wanted };
+        let search = Search { limit: depth, with_history, ..search };
         let mut results = self.ranked(&search)?;
-        if is_mixed {
+        if with_history {
             spread_over_sessions(&mut results);
             results.truncate(wanted);
         }
@@ -292,6 +294,7 @@ impl Store {
             until: search.filter.until.map(|time| time.0),
             purpose: search.purpose,
             calibration: similarities.calibration,
+            episodes: if search.with_history { Episodes::Sessions } else { Episodes::Remarks },
         };
         let mut results = Vec::new();
         for hit in sayonce_search::search(&parts, &query)? {

@@ -47,6 +47,16 @@ pub struct Query<'a> {
     pub purpose: Purpose,
     /// Of the model that gave the parts their similarities.
     pub calibration: Calibration,
+    pub episodes: Episodes,
+}
+
+/// What the collection's episodes are like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Episodes {
+    /// Runs of short remarks, in which a subject is named once.
+    Remarks,
+    /// Sessions of long turns, which mention much in passing and come back often to what they are about.
+    Sessions,
 }
 
 impl<'a> Query<'a> {
@@ -63,6 +73,7 @@ impl<'a> Query<'a> {
             until: None,
             purpose,
             calibration: Calibration::default(),
+            episodes: Episodes::Remarks,
         }
     }
 }

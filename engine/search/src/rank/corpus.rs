@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{Part, Query};
+use super::{Episodes, Part, Query};
 use crate::{
     Damage,
     index::{Entry, Name, Posting, Traits, expand_length},
@@ -18,6 +18,7 @@ pub(super) struct Corpus<'a> {
     pub parts: &'a [Part<'a>],
     pub documents: u64,
     pub mean_length: f32,
+    pub episodes: Episodes,
     classes: u32,
     /// For each part, the documents within the query's times.
     windows: Vec<Range<u32>>,
@@ -49,7 +50,7 @@ impl<'a> Corpus<'a> {
             windows.push(part.segment.between(query.since, query.until)?);
         }
         let mean_length = total_length.max(1) as f32 / documents.max(1) as f32;
-        Ok(Self { parts, documents, mean_length, classes: query.classes, windows })
+        Ok(Self { parts, documents, mean_length, episodes: query.episodes, classes: query.classes, windows })
     }
 
     pub fn is_hidden(&self, part: usize, doc: u32) -> bool {

@@ -4,10 +4,10 @@
 //! matter where its documents are stored.
 
 use super::{
-    Signal,
+    Episodes, Signal,
     candidates::{self, Candidate},
     corpus::{Corpus, saturate},
-    plan::Plan,
+    plan::{Plan, Term},
 };
 use crate::{
     Damage,
@@ -32,6 +32,17 @@ const EPISODE_WEIGHT: f32 = 0.55;
 /// An episode of `n` documents is expected to be `n` to this power times as long as one.
 const EPISODE_GROWTH: f32 = 0.9;
 
+/// A session earns half of what a word can give it when it has the word this often, if it is of the usual length.
+const SESSION_SATURATION: f32 = 5.0;
+const SESSION_WEIGHT: f32 = 2.0;
+/// That length, in documents, and how far a session's own counts against it.
+const SESSION_DOCUMENTS: f32 = 8.0;
+const SESSION_NORMALISATION: f32 = 0.7;
+/// A rare word in a question is more often the asker's own way of putting it than a name, so weights are flattened.
+const SESSION_FLATTENING: f32 = 0.8;
+/// A document outside any session is the gist of one: each of its words counts as said this often.
+const GIST_COUNT: f32 = 3.0;
+
 /// Scores `candidates`, which are best first, and adds the neighbours of those in the first `episodes` episodes.
 pub(super) fn score(
     corpus: &Corpus,
@@ -52,7 +63,13 @@ pub(super) fn score(
     for candidate in &mut candidates {
         let found = matches(plan, candidate);
         score_own(corpus, plan, candidate, &found);
-        let alone = episode_score(plan, found.iter().map(count), corpus.half_saturation(candidate.row.length));
+        let counts = found.iter().map(count);
+        let alone = match corpus.episodes {
+            Episodes::Remarks => episode_score(plan, counts, corpus.half_saturation(candidate.row.length)),
+            // Its session did not make the cut, and its own words must not stand in for that.
+            Episodes::Sessions if candidate.row.episode.is_some() => session_score(plan, counts, 1.0),
+            Episodes::Sessions => session_score(plan, counts.map(|count| count * GIST_COUNT), 1.0),
+        };
         candidate.add(Signal::Episode, alone);
     }
     candidates::merge(&mut in_context, candidates);
@@ -120,11 +137,15 @@ fn score_episode(corpus: &Corpus, plan: &Plan, members: Vec<Candidate>, scored: 
     let totals: Vec<f32> =
         (0..plan.terms.len()).map(|term| found.iter().map(|found| count(&found[term])).sum()).collect();
     let length: f32 = members.iter().map(|member| expand_length(member.row.length) as f32).sum();
-    let whole = episode_score(
-        plan,
-        totals.iter().copied(),
-        corpus.half_saturation_at(length / libm::powf(members.len() as f32, EPISODE_GROWTH)),
-    );
+    let whole = match corpus.episodes {
+        Episodes::Remarks => {
+            let half_saturation = corpus.half_saturation_at(length / libm::powf(members.len() as f32, EPISODE_GROWTH));
+            episode_score(plan, totals.iter().copied(), half_saturation)
+        }
+        Episodes::Sessions => {
+            session_score(plan, totals.iter().copied(), length / (SESSION_DOCUMENTS * corpus.mean_length))
+        }
+    };
     let usual = corpus.half_saturation_at(corpus.mean_length);
     let others = (members.len() as f32 - 1.0).max(1.0);
 
@@ -153,4 +174,13 @@ fn score_episode(corpus: &Corpus, plan: &Plan, members: Vec<Candidate>, scored: 
 fn episode_score(plan: &Plan, counts: impl Iterator<Item = f32>, half_saturation: f32) -> f32 {
     EPISODE_WEIGHT
         * plan.terms.iter().zip(counts).map(|(term, count)| term.weight * saturate(count, half_saturation)).sum::<f32>()
+}
+
+/// BM25 that saturates late. `length` is 1 for a session of the usual length.
+fn session_score(plan: &Plan, counts: impl Iterator<Item = f32>, length: f32) -> f32 {
+    let half_saturation = SESSION_SATURATION * (1.0 - SESSION_NORMALISATION + SESSION_NORMALISATION * length);
+    let earned = |(term, count): (&Term, f32)| {
+        libm::powf(term.weight, SESSION_FLATTENING) * count * (SESSION_SATURATION + 1.0) / (count + half_saturation)
+    };
+    SESSION_WEIGHT * plan.terms.iter().zip(counts).map(earned).sum::<f32>()
 }

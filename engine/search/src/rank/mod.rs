@@ -21,7 +21,7 @@ mod variants;
 
 use self::similarity::Model;
 use crate::{Damage, text};
-pub use api::{Hit, Part, Purpose, Query, Signal};
+pub use api::{Episodes, Hit, Part, Purpose, Query, Signal};
 pub use calibration::Calibration;
 use candidates::Candidate;
 use corpus::Corpus;

@@ -44,8 +44,14 @@ fn story(turn: &Memory) -> Option<String> {
         None if !said.is_empty() => Some(format!("The agent said \"{said}\"")),
         None => None,
     };
-    let parts: Vec<_> = opening.into_iter().chain(outcome).collect();
-    (!parts.is_empty()).then(|| inert(&parts.join(" ")))
+    let mut parts: Vec<_> = opening.into_iter().chain(outcome).collect();
+    match turn.files.as_slice() {
+        _ if parts.is_empty() => return None,
+        [] => {}
+        [file] => parts.push(format!("(file: {file})")),
+        [file, ..] => parts.push(format!("(files: {file} and more)")),
+    }
+    Some(inert(&parts.join(" ")))
 }
 
 /// What it was, when, and how it ended.

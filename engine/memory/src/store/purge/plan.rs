@@ -107,14 +107,14 @@ impl Store {
     }
 
     /// For the `revisions` of memories that a plan made elsewhere has marked. Nobody saw a preview of this home, so no
-    /// other memory goes.
+    /// other memory goes. The turns that quote them do, like the journals that they were made from.
     pub fn plan_marked(&self, scope: Scope, revisions: &[&Record]) -> Result<PurgePlan> {
         let mut histories: BTreeMap<Subject, Vec<Record>> = BTreeMap::new();
         for &record in revisions {
             histories.entry(record.subject()).or_default().push(record.clone());
         }
         let marked = histories.values().filter_map(|records| fold(records, scope)).collect();
-        self.plan(marked, &revisions_in(revisions.iter().copied()), None, |_| false)
+        self.plan(marked, &revisions_in(revisions.iter().copied()), None, |other| other.is_turn())
     }
 
     /// How many lines of session scratch the plan would blank now.
