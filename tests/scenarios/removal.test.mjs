@@ -83,7 +83,7 @@ scenario("the preview names what goes along, what loses evidence and what still 
   session.ran(`lpr -T '${ZETA}'`);
   session.stop();
   const preview = box.json("forget", id, "--purge", "--dry-run");
-  assert.deepEqual(preview.selected.map((memory) => memory.kind).sort(), ["episode", "fact", "file"]);
+  assert.deepEqual(preview.selected.map((memory) => memory.kind).sort(), ["episode", "episode", "fact", "file"]);
   assert.deepEqual([ids(preview.blanked), ids(preview.still_quoting)], [[rule], [written]]);
   assert.match(box.run("forget", id, "--purge", "--dry-run"), /go too.*lose the evidence.*stay as they are.*blanks/s);
   box.run("forget", id, written, "--purge");
@@ -137,7 +137,9 @@ scenario("cleanup keeps a note while the branch that it was made on exists", (bo
 /** Few enough that texts, reasons, requests and replies keep meeting. */
 const PHRASES = ["test", "Fix the failing tests", "for speed reasons", "The port is 80", "The port is 8080", ZETA];
 
-/** The lines of each memory in all of a machine's logs. */
+const isTurn = ({ record }) => record?.body?.turn;
+
+/** The lines of each memory and turn in all of a machine's logs. */
 function histories(machine) {
   const lines = machine.run("export", "--all").trim().split("\n").slice(1);
   const histories = new Map();
@@ -169,6 +171,7 @@ for (const seed of seeds("0..2")) {
         ["forget", chosen.id, "--purge"],
         ["forget", chosen.id, "--purge"],
         ["forget", "--query", pick(PHRASES), "--purge"],
+        ["forget", pick(here.json("export", "--all").backup.filter(isTurn)).record.memory, "--purge"],
         ["forget", "--query", pick(PHRASES)],
         ["cleanup"],
       ]);
@@ -190,6 +193,8 @@ for (const seed of seeds("0..2")) {
         }
         const left = ids(machine.json("export").memories).filter((id) => going.includes(id));
         assert.deepEqual(left, []);
+        const isPurged = (id) => (after.get(id) ?? []).every(({ type }) => type === "purge");
+        if (command.includes("--purge")) assert.ok(going.every(isPurged), command.join(" "));
       }
     }
   });

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::agents::setup;
 use crate::context::app::App;
 use crate::context::config;
-use crate::context::project::Known;
+use crate::context::project::{self, Known};
 use crate::system::finding::{self, Finding, Health};
 use crate::system::host::Durability;
 use crate::system::{faults, home, paths};
@@ -64,8 +64,8 @@ pub fn to_json(items: &[Item]) -> serde_json::Value {
 
 fn examine(app: &App) -> Vec<Item> {
     let mut findings = vec![home_finding(app), config_finding(app)];
-    match app.home.shelves() {
-        Ok(shelves) => findings.extend(shelves.iter().flat_map(|shelf| shelf_findings(app, shelf))),
+    match store_findings(app) {
+        Ok(items) => findings.extend(items),
         Err(error) => findings.push(finding("projects", Health::Failed, format!("{error:#}"))),
     }
     findings.extend(remotes_finding(app));
@@ -127,20 +127,35 @@ fn remotes_finding(app: &App) -> Option<Item> {
     Some(finding("remotes", Health::Warning, detail))
 }
 
-/// Other projects are mentioned only when something is wrong with them.
-fn shelf_findings(app: &App, shelf: &Shelf) -> Vec<Item> {
-    let known = paths::name(&shelf.folder).parse().ok().and_then(|key| Known::read(&app.home, &key).ok());
-    let name = match shelf.scope {
-        Scope::User => "user memory".to_owned(),
-        Scope::Project => format!("project {}", known.as_ref().map_or(paths::name(&shelf.folder), Known::name)),
+fn store_findings(app: &App) -> Result<Vec<Item>> {
+    let project = |folder: &str| {
+        let known = paths::name(folder).parse().ok().and_then(|key| Known::read(&app.home, &key).ok());
+        known.as_ref().map_or(paths::name(folder), Known::name).to_owned()
     };
+    let mut findings = Vec::new();
+    for shelf in app.home.shelves()? {
+        let name = match shelf.scope {
+            Scope::User => "user memory".to_owned(),
+            Scope::Project => format!("project {}", project(&shelf.folder)),
+        };
+        findings.extend(shelf_findings(app, &shelf, name, ["memory", "memories"]));
+    }
+    for shelf in app.home.history_shelves()? {
+        let name = format!("history of {}", project(shelf.folder.trim_end_matches("/history")));
+        findings.extend(shelf_findings(app, &shelf, name, ["turn", "turns"]));
+    }
+    Ok(findings)
+}
+
+/// Other projects are mentioned only when something is wrong with them.
+fn shelf_findings(app: &App, shelf: &Shelf, name: String, [one, many]: [&str; 2]) -> Vec<Item> {
     let audit = match shelf.audit() {
         Ok(audit) => audit,
         Err(error) => return vec![finding(&name, Health::Failed, error.to_string())],
     };
     let mut findings = troubles(&name, &audit);
-    if findings.is_empty() && app.store.shelves().iter().any(|own| own.folder == shelf.folder) {
-        let memories = count(audit.live, "memory", "memories");
+    if findings.is_empty() && app.store.shelves_and_history().iter().any(|own| own.folder == shelf.folder) {
+        let memories = count(audit.live, one, many);
         findings.push(finding(&name, Health::Ok, format!("{memories}; the index agrees with the log")));
     }
     findings
@@ -197,13 +212,14 @@ fn fault_findings(app: &App) -> Vec<Item> {
 
 /// Rebuilds each index that is in trouble, which also sets damaged lines aside and finishes purges.
 fn mend(app: &App) -> Result<()> {
-    for shelf in app.home.shelves()? {
+    for shelf in app.home.shelves()?.into_iter().chain(app.home.history_shelves()?) {
         // What cannot be mended is reported by the checks that follow.
         let Ok(audit) = shelf.audit() else { continue };
         if troubles(&shelf.folder, &audit).iter().any(|trouble| trouble.fixable) && audit.newer_format.is_none() {
             shelf.mend()?;
         }
     }
+    project::adopt_histories(&app.home)?;
     faults::clear(&app.home);
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! A front end serves each request inside [`run`]. An operation that changes memories does so inside [`write`].
 
 pub mod change;
+pub mod disclosure;
 pub mod find;
 pub mod health;
 pub mod preview;

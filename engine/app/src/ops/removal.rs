@@ -1,6 +1,7 @@
 //! Forgets, replaces and purges memories.
 
 use anyhow::{Result, bail};
+use sayonce_memory::record::content::Content;
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::shelf::keys::Key;
@@ -61,12 +62,17 @@ impl Target {
         for memory in memories {
             let history = if with_past { app.store.history(&memory)? } else { Vec::new() };
             let earlier = history.iter().filter_map(|step| step.content.as_ref());
-            if earlier.chain([&memory.content]).any(|it| topic.is_in(&it.sentence())) {
+            if earlier.chain([&memory.content]).any(|it| is_about(it, &topic)) {
                 selected.push(memory);
             }
         }
         Ok(selected)
     }
+}
+
+/// A turn's sentence leaves out its files and commits.
+fn is_about(content: &Content, topic: &Topic) -> bool {
+    topic.is_in(&if content.is_turn() { content.searchable() } else { content.sentence() })
 }
 
 fn named(app: &App, ids: &[String]) -> Result<Vec<Memory>> {
@@ -100,7 +106,10 @@ pub fn purge(app: &App, plan: &PurgePlan) -> Result<Vec<String>> {
     write(app, || app.store.carry_out(plan))?;
     let mut notes = Vec::new();
     for (opening, ids) in [
-        ("Turns and automatic notes that quoted it were erased too", view::ids(&plan.erased_too)),
+        (
+            "Automatic notes that quoted it were erased too",
+            view::ids(plan.erased_too.iter().filter(|it| !it.is_turn())),
+        ),
         ("Evidence that quoted it was blanked in the verdicts on", view::ids(losing_evidence(plan))),
         ("These memories still quote it", view::ids(&plan.still_quoting)),
     ] {

@@ -1,5 +1,7 @@
 //! Drops a shelf's oldest records. Only history does this, since a synced record would come back.
 
+use std::collections::BTreeSet;
+
 use super::batch::Batch;
 use super::snapshot::Layout;
 use super::{Effort, Shelf};
@@ -35,6 +37,7 @@ impl Shelf {
             if let Some(format) = batch.newer_format {
                 return Err(Error::NewerFormat(format));
             }
+            self.set_aside(&batch.damaged)?;
             visit(&file.name, batch.subjects.into_values().flatten().collect())?;
         }
         Ok(())
@@ -42,14 +45,14 @@ impl Shelf {
 
     /// The earliest time from which on the records fit in `max_bytes`.
     pub(crate) fn start_of_last(&self, max_bytes: u64) -> Result<Time> {
-        let mut sizes = Vec::new();
+        // A record that is being packed is in two files, and counts once.
+        let mut sizes = BTreeSet::new();
         self.for_each_file(|_, records| {
-            sizes.extend(records.iter().map(|record| (record.at, record.line().len() as u64 + 1)));
+            sizes.extend(records.iter().map(|record| (record.at, record.id.clone(), record.line().len() as u64 + 1)));
             Ok(())
         })?;
-        sizes.sort_unstable();
         let mut total = 0;
-        for (time, size) in sizes.into_iter().rev() {
+        for (time, _, size) in sizes.into_iter().rev() {
             total += size;
             if total > max_bytes {
                 return Ok(Time(time.0 + 1));

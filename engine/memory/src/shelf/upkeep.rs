@@ -150,7 +150,7 @@ impl Shelf {
         Ok(batch)
     }
 
-    fn set_aside(&self, damaged: &[Vec<u8>]) -> Result<()> {
+    pub(super) fn set_aside(&self, damaged: &[Vec<u8>]) -> Result<()> {
         if !damaged.is_empty() {
             let bytes: Vec<u8> = damaged.iter().flat_map(|line| line.iter().chain(b"\n")).copied().collect();
             let path = format!("{}/{}.txt", self.damaged_folder(), Id::derived(&[&String::from_utf8_lossy(&bytes)]));

@@ -21,7 +21,7 @@ pub use self::aliases::{Alias, Known, write as write_aliases};
 pub use self::checkout::Checkout;
 use self::checkout::Remote;
 pub use self::files::Files;
-pub use self::merge::merge;
+pub use self::merge::{adopt_histories, merge};
 use crate::system::home::Home;
 use crate::system::host::{Durability, Host};
 use crate::system::{json, paths};

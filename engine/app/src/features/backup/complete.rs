@@ -2,13 +2,18 @@
 //!
 //! Invariant: restoring is a union, as sync is. It takes nothing away, and brings back nothing forgotten or purged.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail};
 use sayonce_memory::record::content::Content;
 use sayonce_memory::record::fold::{fold, is_purged};
+use sayonce_memory::record::id::Id;
 use sayonce_memory::record::line::{FORMAT, Header, Record, Seal, Subject, Type};
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::time::Time;
 use sayonce_memory::record::vetting::vet;
+use sayonce_memory::shelf::Shelf;
+use sayonce_memory::store::Store;
 use sayonce_text::redact;
 use serde_json::{Value, json};
 
@@ -22,24 +27,56 @@ pub const MARK: &str = "sayonce_backup";
 /// The fields of records and their bodies that hold whole numbers.
 const NUMBERS: &str = "v depth birth position repeats bytes stops shown followed violated unknown not_applicable";
 
-/// Every log, as it was just before `end` if there is one.
-pub fn logs(home: &Home, end: Option<Time>) -> Result<Logs> {
-    let owners = [Owner::User].into_iter().chain(home.project_keys()?.into_iter().map(Owner::Project));
-    let read = |owner: Owner| {
-        let records = owner.shelf(home).all_records()?.into_iter().filter(|record| super::was_written(record, end));
-        Ok((owner, union::distil(records)))
-    };
-    owners.map(read).collect()
+/// It ends the name of a project's log of turns. Release 0.1.0 skips such a log, so it cannot come to sync them.
+const HISTORY: &str = "/history";
+
+#[derive(Default)]
+pub struct Backup {
+    logs: Logs,
+    /// Each project's turns.
+    histories: BTreeMap<Id, Vec<Record>>,
 }
 
-pub fn lines(logs: &Logs) -> impl Iterator<Item = Value> {
-    let line = |owner: &Owner, record: &Record| {
-        let record: Value = serde_json::from_str(record.line()).unwrap_or_default();
-        json!({ "log": owner.to_string(), "record": record })
-    };
-    let heading = json!({ MARK: FORMAT, "records": logs.values().map(Vec::len).sum::<usize>() });
-    let records = logs.iter().flat_map(move |(owner, records)| records.iter().map(move |record| line(owner, record)));
-    [heading].into_iter().chain(records)
+impl Backup {
+    /// Every log, as it was just before `end` if there is one.
+    pub fn of(home: &Home, end: Option<Time>) -> Result<Self> {
+        let read = |shelf: Shelf| -> Result<_> {
+            Ok(union::distil(shelf.all_records()?.into_iter().filter(|record| super::was_written(record, end))))
+        };
+        let mut backup = Self::default();
+        backup.logs.insert(Owner::User, read(Owner::User.shelf(home))?);
+        for key in home.project_keys()? {
+            backup.histories.insert(key.clone(), read(home.history_shelf(&key))?);
+            backup.logs.insert(Owner::Project(key.clone()), read(Owner::Project(key).shelf(home))?);
+        }
+        Ok(backup)
+    }
+
+    /// Adds `record` to the log that a line names.
+    pub fn add(&mut self, log: &str, record: Record) -> Result<()> {
+        let owner: Owner = log.trim_end_matches(HISTORY).parse()?;
+        let is_turn = log.ends_with(HISTORY) || record.body::<Content>().is_some_and(|it| it.is_turn());
+        let records = self.logs.entry(owner.clone()).or_default();
+        match owner {
+            _ if !is_turn => records.push(record),
+            Owner::Project(key) => self.histories.entry(key).or_default().push(record),
+            Owner::User => bail!("only a project has turns"),
+        }
+        Ok(())
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = Value> {
+        let memories = self.logs.iter().map(|(owner, records)| (owner.to_string(), records));
+        let turns = self.histories.iter().map(|(key, records)| (format!("projects/{key}{HISTORY}"), records));
+        let logs: Vec<_> = memories.chain(turns).collect();
+        let line = |log: &str, record: &Record| {
+            let record: Value = serde_json::from_str(record.line()).unwrap_or_default();
+            json!({ "log": log, "record": record })
+        };
+        let heading = json!({ MARK: FORMAT, "records": logs.iter().map(|(_, records)| records.len()).sum::<usize>() });
+        let lines = logs.into_iter().flat_map(move |(log, records)| records.iter().map(move |it| line(&log, it)));
+        [heading].into_iter().chain(lines)
+    }
 }
 
 /// Some tools write every number as text, or with a point.
@@ -88,21 +125,30 @@ pub struct Restored {
     /// The memories, live or retired, that the store did not have.
     pub added: Vec<Memory>,
     pub known: usize,
+    /// How many turns its history gains.
+    pub turns: usize,
 }
 
-pub fn restore(app: &App, mut logs: Logs, is_dry_run: bool) -> Result<Vec<Restored>> {
+pub fn restore(app: &App, backup: Backup, is_dry_run: bool) -> Result<Vec<Restored>> {
+    let Backup { mut logs, mut histories } = backup;
     let mut restored = Vec::new();
     for group in union::repositories(&app.home, &logs)?.iter().filter(|group| !group.there.is_empty()) {
         let theirs: Vec<_> =
             group.there.iter().filter_map(|key| logs.remove(&Owner::Project(key.clone()))).flatten().collect();
-        let here: Vec<_> = group.here.iter().cloned().map(Owner::Project).collect();
-        restored.push(compare(app, place_of(&group.known), &here, &theirs)?);
+        let turns: Vec<_> = group.there.iter().filter_map(|key| histories.remove(key)).flatten().collect();
+        let place = place_of(&group.known);
+        let shelves: Vec<_> = group.here.iter().map(|key| app.home.history_shelf(key)).collect();
+        let new_turns = compare(&place, &shelves, &turns)?.added.len();
+        let shelves: Vec<_> = group.here.iter().map(|key| Owner::Project(key.clone()).shelf(&app.home)).collect();
+        restored.push(Restored { turns: new_turns, ..compare(&place, &shelves, &theirs)? });
         if !is_dry_run {
-            take_in(app, &union::unite(app, group)?, theirs)?;
+            let owner = union::unite(app, group)?;
+            take_in(app, &owner, theirs)?;
+            take_in_turns(&owner.store(app), turns)?;
         }
     }
     let theirs = logs.remove(&Owner::User).unwrap_or_default();
-    restored.push(compare(app, Owner::User.to_string(), &[Owner::User], &theirs)?);
+    restored.push(compare(&Owner::User.to_string(), &[Owner::User.shelf(&app.home)], &theirs)?);
     if !is_dry_run {
         take_in(app, &Owner::User, theirs)?;
     }
@@ -114,13 +160,20 @@ fn take_in(app: &App, owner: &Owner, theirs: Vec<Record>) -> Result<()> {
     union::receive(app, owner, &vetted.trusted, &mut Default::default())
 }
 
+fn take_in_turns(store: &Store, theirs: Vec<Record>) -> Result<()> {
+    if theirs.is_empty() {
+        return Ok(());
+    }
+    store.turns.absorb(vet(&store.turns.all_records()?, theirs).trusted)?;
+    Ok(store.digest_turns()?)
+}
+
 fn place_of(known: &Known) -> String {
     known.paths().next().unwrap_or(known.key.as_str()).to_owned()
 }
 
-fn compare(app: &App, place: String, here: &[Owner], theirs: &[Record]) -> Result<Restored> {
-    let shelves: Vec<_> = here.iter().map(|owner| owner.shelf(&app.home)).collect();
-    let mut restored = Restored { place, added: Vec::new(), known: 0 };
+fn compare(place: &str, shelves: &[Shelf], theirs: &[Record]) -> Result<Restored> {
+    let mut restored = Restored { place: place.to_owned(), added: Vec::new(), known: 0, turns: 0 };
     for (id, records) in super::histories(theirs.iter().cloned()) {
         let subject = Subject::Memory(id);
         let own = shelves.iter().map(|shelf| shelf.read(|snapshot| snapshot.records(&subject)));

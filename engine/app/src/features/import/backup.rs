@@ -1,28 +1,31 @@
 //! The complete export, which goes back to the projects that it came from.
 
 use anyhow::{Context, Result, bail};
-use sayonce_memory::record::line::{FORMAT, Record, Type};
+use sayonce_memory::record::line::{FORMAT, Type};
 use sayonce_text::words::count;
 
 use super::fields::Fields;
 use super::json_rows::{JsonRows, MAX_FILE_BYTES};
 use super::{Run, Sample};
-use crate::features::backup::complete::{self, MARK};
-use crate::features::sync::union::{Logs, Owner};
+use crate::features::backup::complete::{self, Backup, MARK};
 
 /// A comment or a fence may stand above the first line.
 pub fn recognises(sample: &Sample) -> bool {
     sample.has_key(MARK) || sample.text.lines().take(3).any(|line| line.starts_with(&format!("{{\"{MARK}\"")))
 }
 
-fn entry(mut fields: Fields) -> Result<(Owner, Record)> {
-    let owner = fields.required(&["log"])?.trim().parse()?;
-    Ok((owner, complete::record(fields.take(&["record"]).context("it has no record")?.1)?))
+/// Returns the type of the record that it added.
+fn add_entry(backup: &mut Backup, mut fields: Fields) -> Result<Type> {
+    let log = fields.required(&["log"])?;
+    let record = complete::record(fields.take(&["record"]).context("it has no record")?.1)?;
+    let kind = record.kind;
+    backup.add(log.trim(), record)?;
+    Ok(kind)
 }
 
 pub fn read(run: &mut Run, file: &str) -> Result<()> {
     let text = run.text(file, MAX_FILE_BYTES)?;
-    let mut logs = Logs::new();
+    let mut backup = Backup::default();
     let mut rows = JsonRows::new(&text);
     let mut promised = 0;
     let mut found = 0;
@@ -39,11 +42,8 @@ pub fn read(run: &mut Run, file: &str) -> Result<()> {
             continue;
         }
         found += 1;
-        match fields.and_then(entry) {
-            Ok((owner, record)) => {
-                unknown.extend((record.kind == Type::Unknown).then_some(line));
-                logs.entry(owner).or_default().push(record);
-            }
+        match fields.and_then(|fields| add_entry(&mut backup, fields)) {
+            Ok(kind) => unknown.extend((kind == Type::Unknown).then_some(line)),
             Err(error) => run.skip(run.at(file, format_args!("line {line}")), format!("{error:#}")),
         }
     }
@@ -57,9 +57,10 @@ pub fn read(run: &mut Run, file: &str) -> Result<()> {
     if found < promised {
         run.warn(format!("the backup was written with {promised} records and has {found}; is it cut short?"));
     }
-    for restored in complete::restore(run.app, logs, run.tally.dry_run)? {
+    for restored in complete::restore(run.app, backup, run.tally.dry_run)? {
         restored.added.iter().for_each(|memory| run.tally.add(memory.kind, &restored.place, 1));
         run.tally.known += restored.known;
+        run.tally.turns += restored.turns;
     }
     Ok(())
 }

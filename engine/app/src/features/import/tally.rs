@@ -16,6 +16,8 @@ pub struct Tally {
     /// The store has these, or had them and forgot them.
     pub known: usize,
     pub skipped: usize,
+    /// How many turns history has gained.
+    pub turns: usize,
     /// What was added, by kind.
     pub kinds: BTreeMap<Kind, usize>,
     /// What was added, by the project's folder, or under `user`.
@@ -31,8 +33,6 @@ pub struct Sessions {
     pub read: usize,
     /// These have not grown since an earlier import.
     pub unchanged: usize,
-    /// How many turns history has gained.
-    pub turns: usize,
 }
 
 #[derive(Serialize)]
@@ -61,16 +61,14 @@ impl Tally {
         let plural = |kind: Kind| format!("{kind}{}", if kind == Kind::Fix { "es" } else { "s" });
         let kinds: Vec<_> = self.kinds.iter().map(|(&kind, &n)| count(n, kind.name(), &plural(kind))).collect();
         let mut lines = Vec::new();
-        if let Some(Sessions { read, unchanged, turns }) = self.sessions {
+        if let Some(Sessions { read, unchanged }) = self.sessions {
             let rest = if unchanged > 0 { format!("; {unchanged} unchanged since the last import") } else { "".into() };
             lines.push(format!("Read {}{rest}.", count(read, "session", "sessions")));
-            if turns > 0 {
-                let verb = if self.dry_run { "Would keep" } else { "Kept" };
-                lines.push(format!(
-                    "{verb} {} as history, which `sayonce recall` searches.",
-                    count(turns, "turn", "turns")
-                ));
-            }
+        }
+        if self.turns > 0 {
+            let verb = if self.dry_run { "Would keep" } else { "Kept" };
+            let turns = count(self.turns, "turn", "turns");
+            lines.push(format!("{verb} {turns} as history, which `sayonce recall` searches."));
         }
         let verb = if self.dry_run { "Would add" } else { "Added" };
         let mut result = format!("{verb} {} from {}", count(self.added, "memory", "memories"), self.format);

@@ -57,7 +57,7 @@ impl Owner {
         Shelf::new(home.host.clone(), home.file(&self.to_string()), self.scope(), Pace::Patient)
     }
 
-    fn store(&self, app: &App) -> Store {
+    pub fn store(&self, app: &App) -> Store {
         let key = if let Self::Project(key) = self { key } else { &app.project.key };
         Store::open(app.home.host.clone(), &app.home.path, key, Pace::Patient)
     }

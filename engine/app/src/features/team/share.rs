@@ -43,6 +43,10 @@ pub fn share(app: &App, ids: &[String]) -> Result<Vec<Written>> {
     for id in ids {
         let memory = app.store.get(id)?;
         let id = memory.id.clone();
+        ensure!(
+            !memory.is_turn(),
+            "{id} is a turn of history, which is not shared; remember what it teaches, and share that"
+        );
         ensure!(memory.is_live(), "memory {id} is forgotten or replaced; `sayonce restore {id}` brings it back");
         ensure!(
             memory.scope == Scope::Project,

@@ -10,7 +10,7 @@ use super::Hook;
 use crate::agents::dialect::Answer;
 use crate::agents::transcript::Bookmark;
 use crate::features::{summary, team};
-use crate::ops::upkeep;
+use crate::ops::{disclosure, upkeep};
 use crate::system::faults;
 
 /// Sessions that were killed before Stop are taken up a few at a time.
@@ -53,6 +53,9 @@ impl Hook<'_> {
             notices.extend(warning);
         }
         notices.extend(awaiting_trust);
+        if source != "compact" && self.dialect.notice_field.is_some() {
+            notices.extend(self.attempt(disclosure::take_untold(self.app)).flatten());
+        }
         Answer { context, notices, objection: None }
     }
 

@@ -7,17 +7,25 @@ use sayonce_text::prompts::{headline, is_chatter};
 use sayonce_text::words::shorten;
 use serde::{Deserialize, Serialize};
 
-use super::edits;
+use super::{Capture, edits};
 use crate::record::content::{Content, Kind, Origin};
+use crate::record::error::Result;
 use crate::record::id::Id;
 use crate::record::time::Time;
 use crate::record::turn::{Commit, TurnDetails};
 use crate::session::event::{Step, Venue};
+use crate::store::Store;
 
 const MAX_FILES: usize = 200;
 const MAX_COMMITS: usize = 50;
 /// Of a request together with what the user typed when rejecting calls.
 const REQUEST_BYTES: usize = 12_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Hooks,
+    Transcript,
+}
 
 /// The turn that is under way.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -36,6 +44,15 @@ pub struct Chronicle {
     /// The turns that have ended and are not stored yet.
     #[serde(skip)]
     ended: Vec<Content>,
+    /// When each ended turn began, with its words. A client may write a part of its transcript again.
+    #[serde(skip)]
+    seen: BTreeSet<(Time, Id)>,
+    /// The ids under which this process has found or stored turns.
+    #[serde(skip)]
+    taken: BTreeSet<Id>,
+    /// The turns that were concluded before this have been stored. A purge may have left only part of one to read again.
+    #[serde(default)]
+    pub stored_until: Time,
 }
 
 impl Chronicle {
@@ -68,6 +85,10 @@ impl Chronicle {
     }
 
     pub fn conclude(&mut self, reply: &str, at: Time) {
+        if at < self.stored_until {
+            self.draft = None;
+            return;
+        }
         self.draft(at);
         self.end(reply);
     }
@@ -76,6 +97,9 @@ impl Chronicle {
     pub fn end(&mut self, reply: &str) {
         let Some(Draft { request, began, latest, files, commits }) = self.draft.take() else { return };
         if is_chatter(&request) && is_chatter(reply) && files.is_empty() && commits.is_empty() {
+            return;
+        }
+        if !self.seen.insert((began, Id::derived(&[&request, reply]))) {
             return;
         }
         let text = if reply.is_empty() { request.as_str() } else { reply };
@@ -88,13 +112,17 @@ impl Chronicle {
         self.ended.push(turn);
     }
 
-    /// The turns that have ended since the last call.
-    pub fn take(&mut self, session: &Id) -> Vec<Content> {
+    /// Stores the turns that have ended since the last call, and returns how many are new.
+    pub fn save(&mut self, store: &Store, capture: Capture, session: &Id, source: Source) -> Result<usize> {
         let mut turns = std::mem::take(&mut self.ended);
+        if !capture.history {
+            return Ok(0);
+        }
         for turn in &mut turns {
             turn.episode = Some(session.to_string());
             turn.source_id = Some(session.to_string());
+            turn.turn.iter_mut().for_each(|details| details.is_imported = source == Source::Transcript);
         }
-        turns
+        store.keep_turns(turns, &mut self.taken)
     }
 }

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::chronicle::Source;
 use super::outcomes::Outcomes;
 use super::{Capture, Learner};
 use crate::record::error::Result;
@@ -54,8 +55,20 @@ impl Session<'_> {
     }
 
     fn progress(&self) -> Progress {
-        let fresh = || Progress { offset: 0, learner: Learner::new(self.key.clone()), outcomes: Outcomes::default() };
-        self.load("state").unwrap_or_else(fresh)
+        self.load("state").unwrap_or_else(|| {
+            let mut learner = Learner::new(self.key.clone());
+            learner.chronicle.stored_until = self.blanked_at().unwrap_or_default();
+            Progress { offset: 0, learner, outcomes: Outcomes::default() }
+        })
+    }
+
+    /// When the saved progress, which cannot be read, was last written. A purge blanks it, so the journal is read anew.
+    fn blanked_at(&self) -> Option<Time> {
+        let path = self.path("state");
+        self.store.storage().open(&path).ok()?;
+        let (folder, name) = path.rsplit_once('/')?;
+        let entries = self.store.storage().list(folder).ok()?;
+        entries.iter().find(|entry| entry.name == name).map(|entry| Time(entry.modified))
     }
 
     /// The learner as of now. What it has harvested since the last turn's end is not stored yet.
@@ -140,10 +153,7 @@ impl Session<'_> {
             Closing::Provisional => Vec::new(),
         };
         let notes = progress.learner.save(self.store, capture, &shown)?;
-        let turns = progress.learner.chronicle.take(&self.key);
-        if capture.history {
-            self.store.keep_turns(turns)?;
-        }
+        progress.learner.chronicle.save(self.store, capture, &self.key, Source::Hooks)?;
         if closing == Closing::Final {
             self.keep("state", progress)?;
         }

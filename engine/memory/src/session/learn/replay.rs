@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use sayonce_text::prompts::Utterance;
 
+use super::chronicle::Source;
 use super::hearing::own_words;
 use super::{Capture, Learned, Learner};
 use crate::record::content::Scope;
@@ -59,12 +60,7 @@ impl<'a> Replay<'a> {
 
     /// Stores the turns that `learner` has seen end since the last call, and returns how many are new.
     pub fn save_turns(&self, learner: &mut Learner) -> Result<usize> {
-        let mut turns = learner.chronicle.take(&learner.session);
-        if !self.capture.history {
-            return Ok(0);
-        }
-        turns.iter_mut().flat_map(|turn| &mut turn.turn).for_each(|details| details.is_imported = true);
-        self.store.keep_turns(turns)
+        learner.chronicle.save(self.store, self.capture, &learner.session, Source::Transcript)
     }
 
     /// Stores what `learner` has learned since the last call.

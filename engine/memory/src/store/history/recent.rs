@@ -17,7 +17,7 @@ use crate::store::Store;
 const TERMS: usize = 64;
 /// The session, the turn, its time, its branch and its terms. A hash of 0 stands for none.
 const ENTRY_BYTES: usize = 2 * LENGTH + 8 + 2 + 2 * TERMS;
-const ENTRIES_READ: usize = 400;
+pub(super) const ENTRIES_READ: usize = 400;
 
 /// Imagined sessions that have none of the words. Without them, every word of a lone session is in every session.
 const UNSEEN_SESSIONS: usize = 10;
@@ -77,7 +77,7 @@ pub(super) fn entry(id: &Id, turn: &Content) -> Vec<u8> {
     bytes
 }
 
-fn path(store: &Store) -> String {
+pub(super) fn path(store: &Store) -> String {
     format!("{}/recent", store.turns.folder)
 }
 

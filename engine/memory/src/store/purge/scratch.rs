@@ -37,7 +37,9 @@ impl Scratch {
         topic: Option<Topic>,
     ) -> Self {
         let own_folders = store.shelves_and_history().iter().flat_map(|shelf| scratch_of(&shelf.folder)).collect();
-        let other_folders = other_projects.iter().flat_map(|project| scratch_of(project)).collect();
+        let other_folders =
+            other_projects.iter().flat_map(|project| [project.clone(), store.history_in(project).folder]);
+        let other_folders = other_folders.flat_map(|folder| scratch_of(&folder)).collect();
         Self { own_folders, other_folders, ids, wordings, topic }
     }
 

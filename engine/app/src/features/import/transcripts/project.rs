@@ -233,7 +233,7 @@ impl Stage<'_> {
     }
 
     fn save(&self, run: &mut Run, playing: &mut Playing) -> Result<()> {
-        run.tally.sessions.get_or_insert_default().turns += self.replay.save_turns(&mut playing.learner)?;
+        run.tally.turns += self.replay.save_turns(&mut playing.learner)?;
         for learned in self.replay.save(&mut playing.learner)?.iter().filter(|learned| learned.is_new) {
             run.tally.add(learned.kind, &self.app.project.checkout.root, 1);
         }

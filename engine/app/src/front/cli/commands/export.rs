@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::context::app::App;
 use crate::context::view;
-use crate::features::backup::{self, complete, markdown};
+use crate::features::backup::complete::Backup;
+use crate::features::backup::{self, markdown};
 use crate::front::console::Console;
 use crate::ops::selection;
 use crate::system::json;
@@ -47,10 +48,10 @@ impl Args {
             self.as_of.map(|date| selection::period(app, &date, Direction::Past)).transpose()?.map(|span| span.end);
         if self.all {
             anyhow::ensure!(self.format == Format::Jsonl, "a backup is JSON Lines; leave out --all or --format");
-            let logs = complete::logs(&app.home, end)?;
+            let backup = Backup::of(&app.home, end)?;
             match console.is_json {
-                true => console.write(&json::line(&json!({ "backup": complete::lines(&logs).collect::<Value>() }))),
-                false => write_lines(console, complete::lines(&logs)),
+                true => console.write(&json::line(&json!({ "backup": backup.lines().collect::<Value>() }))),
+                false => write_lines(console, backup.lines()),
             }
             return Ok(());
         }

@@ -1,16 +1,18 @@
 use anyhow::{Result, bail};
+use sayonce_memory::record::memory::Memory;
 use sayonce_memory::store::{PurgePlan, Writer};
-use sayonce_text::words::count;
+use sayonce_text::words::{count, one_line, shorten};
 use serde_json::json;
 
 use crate::context::app::App;
 use crate::context::view;
 use crate::front::cli::selection::SelectionArgs;
-use crate::front::console::Console;
+use crate::front::console::{Console, Style};
 use crate::ops::removal::{self, Target, losing_evidence};
 use crate::system::reporter::Reporter;
 
 const PREVIEWED: usize = 30;
+const REQUEST_BYTES: usize = 70;
 
 /// Retire memories, or erase them for good
 #[derive(clap::Args)]
@@ -67,11 +69,11 @@ impl Args {
 
     fn retire(&self, app: &App, console: &Console) -> Result<()> {
         let memories = self.target().memories(app)?;
-        let these = count(memories.len(), "memory", "memories");
-        let preview = console.memory_lines(&memories);
+        let these = counted(&memories);
+        let preview = lines_of(app, console, &memories);
         if self.dry_run || memories.is_empty() {
             let value = || json!({ "selected": view::memories(&memories), "forgotten": [] });
-            console.emit(value, || [preview, vec![would_go(memories.len())]].concat());
+            console.emit(value, || [preview, vec![would_go(&memories)]].concat());
             return Ok(());
         }
         if !agree(console, preview, &format!("Forget {these}?"), self.yes || !self.ids.is_empty())? {
@@ -92,14 +94,14 @@ impl Args {
         let has_topic = self.query.is_some();
         let plan = removal::plan_purge(app, &self.target())?;
         let lines = app.store.lines_blanked_by(&plan)?;
-        let going = plan.erased().count();
-        let preview = preview_lines(console, &plan);
-        if self.dry_run || (going == 0 && !has_topic) {
-            let closing = [would_go(going)].into_iter().chain(blanking(&plan, lines));
+        let going: Vec<_> = plan.erased().cloned().collect();
+        let preview = preview_lines(app, console, &plan);
+        if self.dry_run || (going.is_empty() && !has_topic) {
+            let closing = [would_go(&going)].into_iter().chain(blanking(&plan, lines));
             console.emit(|| removal::plan_json(&plan, lines), || preview.into_iter().chain(closing).collect());
             return Ok(());
         }
-        let these = count(going, "memory", "memories");
+        let these = counted(&going);
         let these = if has_topic { format!("{these}, and those words in the journals") } else { these };
         let question = blanking(&plan, lines).into_iter().chain([format!("Erase {these} for good?")]);
         let is_meant = !self.ids.is_empty() && !console.is_interactive();
@@ -117,16 +119,38 @@ impl Args {
     }
 }
 
-fn would_go(number: usize) -> String {
-    if number == 0 { "No memory matches.".into() } else { format!("{} would go.", count(number, "memory", "memories")) }
+/// As in "2 memories and 1 turn".
+fn counted(all: &[Memory]) -> String {
+    let turns = all.iter().filter(|it| it.is_turn()).count();
+    let memories = count(all.len() - turns, "memory", "memories");
+    match turns {
+        0 => memories,
+        _ if turns == all.len() => count(turns, "turn", "turns"),
+        _ => format!("{memories} and {}", count(turns, "turn", "turns")),
+    }
 }
 
-fn preview_lines(console: &Console, plan: &PurgePlan) -> Vec<String> {
-    let mut lines = console.memory_lines(&plan.chosen);
+fn would_go(all: &[Memory]) -> String {
+    if all.is_empty() { "No memory matches.".into() } else { format!("{} would go.", counted(all)) }
+}
+
+/// Memories as they are listed, and then each turn by its day and the start of its request.
+fn lines_of(app: &App, console: &Console, all: &[Memory]) -> Vec<String> {
+    let mut lines = console.memory_lines(all.iter().filter(|it| !it.is_turn()));
+    lines.extend(all.iter().filter(|it| it.is_turn()).map(|turn| {
+        let words = one_line(turn.task.as_ref().unwrap_or(&turn.text));
+        let id = console.paint(Style::Cyan, &turn.id);
+        format!("{id}  turn of {}: \"{}\"", turn.time.date(&app.store.zone), shorten(&words, REQUEST_BYTES))
+    }));
+    lines
+}
+
+fn preview_lines(app: &App, console: &Console, plan: &PurgePlan) -> Vec<String> {
+    let mut lines = lines_of(app, console, &plan.chosen);
     for (heading, memories) in [
-        ("Automatic notes that quote it, and go too:", console.memory_lines(&plan.erased_too)),
+        ("Turns and automatic notes that quote it, and go too:", lines_of(app, console, &plan.erased_too)),
         ("These stay, and lose the evidence for verdicts that quotes it:", console.memory_lines(losing_evidence(plan))),
-        ("These quote it, and stay as they are:", console.memory_lines(&plan.still_quoting)),
+        ("These quote it, and stay as they are:", lines_of(app, console, &plan.still_quoting)),
     ] {
         if !memories.is_empty() {
             lines.push(heading.to_owned());

@@ -6,7 +6,7 @@ use sayonce_text::words::count;
 use serde_json::json;
 
 use crate::context::app::App;
-use crate::context::background;
+use crate::context::{background, project};
 use crate::features::vectors;
 use crate::front::console::Console;
 use crate::ops::upkeep;
@@ -35,6 +35,7 @@ fn index(app: &App, console: &Console) -> Result<usize> {
         shelf.upkeep(Effort::Full)?;
         memories += shelf.read(|snapshot| snapshot.count(&Key::Live))?;
     }
+    project::adopt_histories(&app.home)?;
     for shelf in app.home.history_shelves()? {
         console.announce("Indexing history…");
         shelf.upkeep(Effort::Full)?;

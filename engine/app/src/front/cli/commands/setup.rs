@@ -6,6 +6,7 @@ use crate::agents::{clients, machine, setup};
 use crate::context::app::App;
 use crate::features::import::{self, Format, Request};
 use crate::front::console::Console;
+use crate::ops::disclosure;
 use crate::system::home;
 use crate::system::reporter::Reporter;
 
@@ -70,6 +71,11 @@ impl Args {
         let outcome = setup::run(&app.site(&user_folder, &confirm), &self.into_request())?;
         console.emit(|| &outcome, || vec![printable(outcome.to_string().trim_end()).into_owned()]);
         if !console.is_json && !outcome.connected().is_empty() {
+            if let Some(notice) = disclosure::notice(app) {
+                console.lines(vec![notice.into()]);
+                // At worst the first session says it again.
+                disclosure::mark_told(app).ok();
+            }
             for format in outcome.connected().into_iter().filter_map(import::format_named) {
                 // The client is connected whatever comes of this.
                 if let Err(error) = offer_import(app, console, format) {
