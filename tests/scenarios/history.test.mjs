@@ -78,7 +78,9 @@ for (const [client, place] of Object.entries(PLACES)) {
         .replaceAll("/home/dev/shop", box.project.replaceAll("\\", "/"));
     box.write(join(box.home, place), recorded("transcripts"));
     box.write(join(box.home, ".gemini/tmp/shop/.project_root"), box.project);
-    const payloads = recorded("payloads").trim().split("\n");
+    // The payloads may go on into a fork, which has a transcript of its own.
+    const all = recorded("payloads").trim().split("\n");
+    const payloads = all.filter((line) => JSON.parse(line).session_id === JSON.parse(all[0]).session_id);
     const hook = (home) => payloads.forEach((input) => box.run("hook", "--client", client, ...home, { input }));
     const read = (home) => box.run("import", "--from", client, ...home);
     const [one, other] = [

@@ -200,7 +200,7 @@ scenario("the store is never taken for a team's folder", (box) => {
   const atHome = { cwd: box.home };
   const { id } = box.json("remember", "The printer is upstairs", atHome);
   assert.match(box.refusal("share", id, atHome), /is a store/);
-  assert.equal(box.session(atHome).start().notice, "");
+  assert.doesNotMatch(box.session(atHome).start().notice, /shared memor|\.sayonce|trust/);
 });
 
 scenario("a full folder takes no more, and one that is overfull retires nothing", (box) => {

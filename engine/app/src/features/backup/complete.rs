@@ -138,9 +138,10 @@ pub fn restore(app: &App, backup: Backup, is_dry_run: bool) -> Result<Vec<Restor
         let turns: Vec<_> = group.there.iter().filter_map(|key| histories.remove(key)).flatten().collect();
         let place = place_of(&group.known);
         let shelves: Vec<_> = group.here.iter().map(|key| app.home.history_shelf(key)).collect();
-        let new_turns = compare(&place, &shelves, &turns)?.added.len();
+        let history = compare(&place, &shelves, &turns)?;
         let shelves: Vec<_> = group.here.iter().map(|key| Owner::Project(key.clone()).shelf(&app.home)).collect();
-        restored.push(Restored { turns: new_turns, ..compare(&place, &shelves, &theirs)? });
+        let memories = compare(&place, &shelves, &theirs)?;
+        restored.push(Restored { turns: history.added.len(), known: memories.known + history.known, ..memories });
         if !is_dry_run {
             let owner = union::unite(app, group)?;
             take_in(app, &owner, theirs)?;

@@ -54,7 +54,7 @@ impl Tally {
 
     /// Whether nothing at all could be read.
     pub fn is_empty(&self) -> bool {
-        self.added + self.known + self.sessions.as_ref().map_or(0, |it| it.read + it.unchanged) == 0
+        self.added + self.turns + self.known + self.sessions.as_ref().map_or(0, |it| it.read + it.unchanged) == 0
     }
 
     pub fn lines(&self) -> Vec<String> {
