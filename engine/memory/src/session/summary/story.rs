@@ -134,6 +134,7 @@ mod tests {
                     failure: None,
                     is_untold: false,
                     symbols: vec![],
+                    commit: None,
                 })
             }
         };
