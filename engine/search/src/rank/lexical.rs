@@ -37,9 +37,9 @@ const SESSION_SATURATION: f32 = 5.0;
 const SESSION_WEIGHT: f32 = 2.0;
 /// That length, in documents, and how far a session's own counts against it.
 const SESSION_DOCUMENTS: f32 = 8.0;
-const SESSION_NORMALISATION: f32 = 0.7;
+const SESSION_NORMALISATION: f32 = 0.8;
 /// A rare word in a question is more often the asker's own way of putting it than a name, so weights are flattened.
-const SESSION_FLATTENING: f32 = 0.8;
+const SESSION_FLATTENING: f32 = 0.6;
 /// A document outside any session is the gist of one: each of its words counts as said this often.
 const GIST_COUNT: f32 = 3.0;
 
