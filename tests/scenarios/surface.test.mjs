@@ -85,8 +85,20 @@ scenario("JSON is as released", (box) => {
   session.stop();
   session.prompt("No, that's too chatty");
   box.git("init", "-q", "--bare", "../remote.git");
+  const past = box.session();
+  for (const request of ["Plan the walrus page", "Write the walrus page", "Explain the walrus page"]) {
+    past.prompt(request);
+    past.wrote("page.html", request);
+    box.git("add", "page.html");
+    past.ran(`git commit -m "${request}"`, box.git("commit", "-m", request));
+    past.stop("Changed the markup a little.");
+  }
   const commands = [
     ["recall", "pnpm", "--explain"],
+    ["recall", "walrus", "--all-projects"],
+    ["show", box.json("timeline").days.flatMap((day) => day.sessions.flatMap((it) => it.turns)).at(-2).id],
+    ["why", "page.html:1"],
+    ["timeline"],
     ["list", "--retired"],
     ["show", id],
     ["edit", id, "--confirm"],

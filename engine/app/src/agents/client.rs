@@ -17,6 +17,8 @@ pub struct Client {
     pub allowance: Option<Allowance>,
     /// What is left for the user to do after a change.
     pub next_step: Option<&'static str>,
+    /// The command that takes up a session again, when its id is added.
+    pub resume: Option<&'static str>,
     /// How it talks to `sayonce hook`, if it does.
     pub dialect: Option<Dialect>,
     /// Its names for the tools that sayonce follows.
@@ -133,6 +135,7 @@ impl Client {
             server,
             allowance: None,
             next_step: None,
+            resume: None,
             dialect: None,
             tools: &[],
             transcripts: None,

@@ -8,7 +8,7 @@ use sayonce_text::calls::Place;
 
 use super::config::{Config, keys};
 use super::model::{Choice, Model};
-use super::project::{Files, Project};
+use super::project::{Files, Known, Project};
 use crate::agents::setup::Site;
 use crate::system::home::Home;
 use crate::system::host::Host;
@@ -40,6 +40,27 @@ impl App {
         let model = Model::load(&home, &config).ok().flatten().map(Rc::new);
         store.embedder = model.clone().map(|model| model as _);
         Self { home, project, config, store, model, folder: folder.to_owned() }
+    }
+
+    /// Opens a project in its checkout on this machine, or else without one.
+    pub fn of_known(home: &Home, known: &Known) -> Self {
+        let folders = known.paths().filter(|path| home.host.metadata(path).is_some_and(|it| it.is_folder));
+        let here = folders.map(|path| Project::find(home, path)).find(|project| project.key == known.key);
+        let is_here = here.is_some();
+        let project = here.unwrap_or_else(|| Project::without_checkout(home, known));
+        let root = project.checkout.root.clone();
+        let mut app = Self::of(home.clone(), project, &root, Pace::Patient);
+        // With no files to compare, every note would look stale.
+        if !is_here {
+            app.store.workspace = None;
+        }
+        app
+    }
+
+    /// The store's other projects, each opened when it is reached.
+    pub fn others(&self) -> impl Iterator<Item = Self> {
+        let others = Known::all(&self.home).into_iter().filter(|known| known.key != self.project.key);
+        others.map(|known| Self::of_known(&self.home, &known))
     }
 
     pub fn host(&self) -> &dyn Host {

@@ -3,6 +3,7 @@
 pub mod cli;
 pub mod console;
 pub mod embedded;
+mod history;
 pub mod hook;
 pub mod mcp;
 pub mod ui;

@@ -1,20 +1,139 @@
 //! Searches and lists memories.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeSet, VecDeque};
+use std::ops::Range;
 
 use anyhow::Result;
-use sayonce_memory::record::content::Kind;
+use sayonce_memory::record::content::{Kind, Scope};
 use sayonce_memory::record::memory::Memory;
+use sayonce_memory::record::time::Time;
 use sayonce_memory::shelf::keys::Key;
-use sayonce_memory::store::recall::{Found, Search};
+use sayonce_memory::store::recall::{Caveats, Filter, Found, Search};
+use sayonce_search::{Direction, named_period};
+use sayonce_text::prompts::{Passage, Sought, recap_date};
+use serde_json::{Value, json};
 
 use super::selection::Selection;
+use super::timeline::by_session;
 use crate::context::app::App;
+use crate::context::view;
+
+const PASSAGE_BYTES: usize = 600;
+/// Of a period with more turns, the newest are chosen from.
+const MAX_RECAP_TURNS: usize = 2000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    ThisProject,
+    AllProjects,
+}
+
+/// A result, as it is shown.
+pub struct Hit {
+    pub found: Found,
+    /// A turn has one.
+    pub passage: Option<Passage>,
+    /// Named in a search of all projects, unless the memory is for every one.
+    pub project: Option<String>,
+}
+
+impl Hit {
+    pub fn to_json(&self, explain: bool) -> Value {
+        let mut view = view::found(&self.found, explain);
+        if let Some(passage) = &self.passage {
+            view["passage"] = json!(passage);
+        }
+        if let Some(project) = &self.project {
+            view["project"] = json!(project);
+        }
+        view
+    }
+}
+
+pub(super) fn passage(sought: &Sought, turn: &Memory, max_bytes: usize) -> Passage {
+    sought.passage(turn.task.as_deref().unwrap_or_default(), turn.reply().unwrap_or_default(), max_bytes)
+}
+
+/// The period, if `query` only asks what was done in one.
+fn period_asked(app: &App, query: &str) -> Option<Range<Time>> {
+    let date = recap_date(query)?;
+    let span = named_period(&date, Direction::Past, app.store.now().0, &app.store.zone)?;
+    let is_open = date.split(' ').any(|word| word == "since");
+    Some(Time(span.start)..Time(if is_open { i64::MAX } else { span.end }))
+}
+
+/// The turns of a period, oldest first. If they are too many, every session gives its first before any its second.
+fn recap(app: &App, period: Range<Time>, selection: &Selection, limit: usize) -> Result<Vec<Found>> {
+    let filter = selection.filter(app)?;
+    let since = filter.since.max(Some(period.start));
+    let until = Some(filter.until.map_or(period.end, |until| until.min(period.end)));
+    let mut turns = app.store.newest_turns(&Key::Live, &Filter { since, until, ..filter }, MAX_RECAP_TURNS)?;
+    turns.retain(|turn| Filter::default().accepts(&selection.kinds, turn));
+    let sessions = by_session(turns.into_iter().rev());
+    let mut turns: Vec<_> = sessions.into_iter().flat_map(|turns| turns.into_iter().enumerate()).collect();
+    turns.sort_by_key(|(place, turn)| (*place, Reverse(turn.time)));
+    turns.truncate(limit);
+    turns.sort_by_key(|(_, turn)| turn.time);
+    let found = |(_, memory)| Found {
+        memory,
+        score: 1.0,
+        signals: vec![("date", 1.0)],
+        matched: Vec::new(),
+        evidence: 0.0,
+        needed: 1.0,
+        caveats: Caveats::default(),
+    };
+    Ok(turns.into_iter().map(found).collect())
+}
 
 /// Among memories and turns. The best match comes first.
 pub fn recall(app: &App, query: &str, selection: &Selection, limit: usize) -> Result<Vec<Found>> {
-    let filter = selection.filter(app)?;
-    Ok(app.store.recall(Search { kinds: &selection.kinds, filter, with_history: true, ..Search::new(query, limit) })?)
+    let period = period_asked(app, query);
+    let search = Search {
+        kinds: &selection.kinds,
+        filter: selection.filter(app)?,
+        with_history: period.is_none(),
+        ..Search::new(query, limit)
+    };
+    let matches = app.store.recall(search)?;
+    let Some(period) = period else { return Ok(matches) };
+    let mut results = recap(app, period, selection, limit)?;
+    // An episode says less than its turns do.
+    let has_turns = !results.is_empty();
+    results.extend(matches.into_iter().filter(|found| found.memory.kind != Kind::Episode || !has_turns));
+    results.truncate(limit);
+    Ok(results)
+}
+
+/// Like `recall`, with each turn's passage. Every project's results keep their order.
+pub fn search(app: &App, query: &str, selection: &Selection, limit: usize, reach: Reach) -> Result<Vec<Hit>> {
+    let ranking = |app: &App| -> Result<(String, VecDeque<Found>)> {
+        Ok((app.project.name().to_owned(), recall(app, query, selection, limit)?.into()))
+    };
+    let mut rankings = vec![ranking(app)?];
+    if reach == Reach::AllProjects {
+        for other in app.others() {
+            rankings.push(ranking(&other)?);
+        }
+    }
+    let sought = Sought::new(if period_asked(app, query).is_some() { "" } else { query });
+    let next_score = |(_, results): &(String, VecDeque<Found>)| results.front().map_or(f32::MIN, |it| it.score);
+    let mut seen = BTreeSet::new();
+    let mut hits = Vec::new();
+    while hits.len() < limit
+        && let Some((name, results)) = rankings.iter_mut().rev().max_by(|a, b| next_score(a).total_cmp(&next_score(b)))
+        && let Some(found) = results.pop_front()
+    {
+        let memory = &found.memory;
+        if memory.scope == Scope::User && !seen.insert(memory.id.clone()) {
+            continue;
+        }
+        let passage = memory.is_turn().then(|| passage(&sought, memory, PASSAGE_BYTES));
+        let is_named = reach == Reach::AllProjects && memory.scope == Scope::Project;
+        hits.push(Hit { found, passage, project: is_named.then(|| name.clone()) });
+    }
+    Ok(hits)
 }
 
 /// The live memories, newest first.

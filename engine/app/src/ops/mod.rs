@@ -14,7 +14,9 @@ pub mod review;
 pub mod selection;
 pub mod sharing;
 pub mod show;
+pub mod timeline;
 pub mod upkeep;
+pub mod why;
 mod wrapper;
 
 pub use self::wrapper::{Options, run, write, write_in_bulk};

@@ -1,6 +1,7 @@
 //! One memory, with all that is known of it.
 
 use anyhow::Result;
+use sayonce_memory::Error;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::time::Time;
 use sayonce_memory::session::Session;
@@ -10,11 +11,13 @@ use sayonce_text::checks::Judgement;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::report;
+use super::{report, timeline};
+use crate::agents::clients;
 use crate::context::app::App;
 use crate::context::view;
 
 const REPLAYED_SESSIONS: usize = 200;
+const TURNS_EACH_SIDE: usize = 3;
 const VIOLATIONS_SHOWN: usize = 20;
 
 /// What a check makes of the calls in recent sessions' journals.
@@ -52,19 +55,54 @@ fn replay(app: &App, memory: &Memory) -> Result<Option<Replay>> {
     Ok(Some(replay))
 }
 
+/// Where a turn stands in its session.
+pub struct Setting {
+    pub before: Vec<Memory>,
+    pub after: Vec<Memory>,
+    /// The client's command to take the session up again.
+    pub resume: Option<String>,
+}
+
+/// `None` unless `memory` is a turn.
+pub fn setting(app: &App, memory: &Memory) -> Result<Option<Setting>> {
+    let Some(turn) = &memory.turn else { return Ok(None) };
+    let mut before = app.store.session_of(memory)?;
+    before.retain(|other| other.id != memory.id);
+    let mut after = before.split_off(before.partition_point(|other| other.time < memory.time));
+    after.truncate(TURNS_EACH_SIDE);
+    before.drain(..before.len().saturating_sub(TURNS_EACH_SIDE));
+    Ok(Some(Setting { before, after, resume: clients::resume_command(&turn.client, &turn.session) }))
+}
+
+/// The memory or turn with `id`, and the project that has it if this one does not.
+pub fn locate(app: &App, id: &str) -> Result<(Memory, Option<App>)> {
+    let missing = match app.store.get(id) {
+        Err(missing @ Error::NotFound(_)) => missing,
+        here => return Ok((here?, None)),
+    };
+    Ok(app.others().find_map(|other| Some((other.store.get(id).ok()?, Some(other)))).ok_or(missing)?)
+}
+
 pub struct Details {
     pub memory: Memory,
     pub fields: Value,
     pub history: Vec<Step>,
     pub usage: report::Row,
     pub replay: Option<Replay>,
+    pub setting: Option<Setting>,
 }
 
 pub fn show(app: &App, id: &str) -> Result<Details> {
+    let (memory, elsewhere) = locate(app, id)?;
+    let app = elsewhere.as_ref().unwrap_or(app);
     let store = &app.store;
-    let memory = store.get(id)?;
+    let mut fields = view::with_caveats(&memory, &store.caveats(&memory)?);
+    if elsewhere.is_some() {
+        fields["project"] = app.project.name().into();
+    }
     Ok(Details {
-        fields: view::with_caveats(&memory, &store.caveats(&memory)?),
+        fields,
+        setting: setting(app, &memory)?,
         history: store.history(&memory)?,
         usage: report::Row::of(&memory, store.usage(&memory)?),
         replay: replay(app, &memory)?,
@@ -80,6 +118,11 @@ impl Details {
         view["usage"] = self.usage.usage_json();
         if let Some(replay) = &self.replay {
             view["replay"] = json!(replay);
+        }
+        if let Some(Setting { before, after, resume }) = &self.setting {
+            view["before"] = before.iter().map(timeline::brief_json).collect();
+            view["after"] = after.iter().map(timeline::brief_json).collect();
+            view["resume"] = json!(resume);
         }
         view
     }

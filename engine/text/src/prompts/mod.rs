@@ -4,14 +4,18 @@ mod chatter;
 mod correction;
 mod cues;
 mod gist;
+mod passage;
 mod pattern;
 mod prose;
+mod recap;
 mod typed;
 mod utterance;
 
 pub use chatter::is_chatter;
 pub use correction::{Caught, Setting, Sort};
 pub use gist::{TITLE_BYTES, deed_in, excerpt, headline};
+pub use passage::{Passage, Side, Sought};
 pub use prose::document_title;
+pub use recap::recap_date;
 pub use typed::typed_text;
 pub use utterance::{Utterance, ends_in_question};

@@ -32,6 +32,7 @@ pub const CLIENT: Client = Client {
     server: server(files(folder, "mcp.json", ".cursor/mcp.json", Syntax::Jsonc), "mcpServers", Some("stdio")),
     allowance: None,
     next_step: None,
+    resume: None,
     dialect: Some(DIALECT),
     tools: &[("Shell", Tool::Shell), ("Write", Tool::Edit), ("Delete", Tool::Delete), ("Read", Tool::Read)],
     transcripts: None,

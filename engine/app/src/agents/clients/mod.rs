@@ -19,6 +19,7 @@ use serde_json::Value;
 use super::client::{Client, Event};
 use super::dialect::{Dialect, Moment};
 use super::payload::Payload;
+use super::setup::shell;
 use super::tools::Tool;
 
 pub static ALL: &[&Client] = &[
@@ -63,6 +64,13 @@ impl Speaker {
         }
         Self::all().rfind(|speaker| (speaker.dialect.is_sender)(payload)).unwrap_or(self)
     }
+}
+
+/// The command line that takes up a session of `client` again. An id that could pass for a flag has none.
+pub fn resume_command(client: &str, session: &str) -> Option<String> {
+    let command = ALL.iter().find(|known| known.name == client)?.resume?;
+    let is_plain = session.starts_with(char::is_alphanumeric) && sayonce_text::words::one_line(session) == session;
+    is_plain.then(|| format!("{command} {}", shell::join(&[session.to_owned()])))
 }
 
 fn events() -> impl Iterator<Item = &'static Event> {

@@ -14,7 +14,7 @@ mod outcome;
 mod plan;
 mod plugin;
 mod runtime;
-mod shell;
+pub(super) mod shell;
 #[cfg(test)]
 mod tests;
 mod toml_text;

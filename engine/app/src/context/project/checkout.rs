@@ -1,4 +1,4 @@
-//! Finds the repository that a folder is in, by reading its files. Only a root commit takes a run of git.
+//! Finds the repository that a folder is in, by reading its files. Only its commits take a run of git.
 
 use crate::system::host::{Host, Process};
 use crate::system::paths::{is_absolute, is_within, join, parent, resolve};
@@ -118,17 +118,17 @@ impl Checkout {
     }
 
     pub fn root_commit(&self, host: &dyn Host) -> Option<String> {
-        let command = ["git", "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"].map(String::from).into();
+        let arguments = ["rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"];
+        self.run_git(host, &arguments, GIT_TIMEOUT_MS)?.lines().next().map(String::from)
+    }
+
+    /// What git printed, if it succeeded.
+    pub(super) fn run_git(&self, host: &dyn Host, arguments: &[&str], timeout_ms: u32) -> Option<String> {
+        let command = ["git"].iter().chain(arguments).copied().map(String::from).collect();
         let environment = GIT_VARIABLES.map(|name| (name.to_owned(), None)).into();
         let folder = Some(self.root.clone());
-        let done = host
-            .run(&Process { command, folder, environment, timeout_ms: GIT_TIMEOUT_MS, ..Process::default() })
-            .ok()?;
-        if done.code != Some(0) {
-            return None;
-        }
-        let output = String::from_utf8(done.output).ok()?;
-        output.lines().next().map(String::from)
+        let done = host.run(&Process { command, folder, environment, timeout_ms, ..Process::default() }).ok()?;
+        (done.code == Some(0)).then(|| String::from_utf8_lossy(&done.output).into_owned())
     }
 }
 

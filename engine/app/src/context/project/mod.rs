@@ -6,6 +6,7 @@
 
 mod aliases;
 mod checkout;
+mod commits;
 mod files;
 mod merge;
 
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use self::aliases::{Alias, Known, write as write_aliases};
 pub use self::checkout::Checkout;
 use self::checkout::Remote;
+pub use self::commits::GitCommit;
 pub use self::files::Files;
 pub use self::merge::merge;
 use crate::system::home::Home;

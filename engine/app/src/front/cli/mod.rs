@@ -46,7 +46,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Remember(remember::Args),
+    #[command(visible_alias = "search")]
     Recall(recall::Args),
+    Why(why::Args),
+    Timeline(timeline::Args),
     List(list::Args),
     Show(show::Args),
     Edit(edit::Args),
@@ -151,6 +154,8 @@ fn run_command(app: &App, command: Command, console: &Console) -> Result<()> {
     match command {
         Command::Remember(args) => args.run(app, console),
         Command::Recall(args) => args.run(app, console),
+        Command::Why(args) => args.run(app, console),
+        Command::Timeline(args) => args.run(app, console),
         Command::List(args) => args.run(app, console),
         Command::Show(args) => args.run(app, console),
         Command::Edit(args) => args.run(app, console),

@@ -3,10 +3,12 @@
 use sayonce_memory::record::content::Scope;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::tier::{Tier, Voice};
+use sayonce_memory::record::time::Zone;
 use sayonce_memory::store::recall::{Caveats, Found};
 use sayonce_text::words::{one_line, shorten};
 
 use super::{Console, Style};
+use crate::front::history::Reader;
 
 /// `show` has the rest.
 const LINE_BYTES: usize = 240;
@@ -37,7 +39,8 @@ impl Console {
         };
         let id = self.paint(Style::Cyan, &memory.id);
         let date = self.paint(Style::Dim, memory.time.date(&self.zone));
-        format!("{id}  {date}  {:<10}  {}{notes}", memory.kind, shorten(&memory.sentence(), LINE_BYTES))
+        let label = if memory.is_turn() { "turn" } else { memory.kind.name() };
+        format!("{id}  {date}  {label:<10}  {}{notes}", shorten(&memory.sentence(), LINE_BYTES))
     }
 
     pub fn memory_lines<'a>(&self, memories: impl IntoIterator<Item = &'a Memory>) -> Vec<String> {
@@ -53,5 +56,23 @@ impl Console {
         let matched = if matched.is_empty() { String::new() } else { format!("; matched: {matched}") };
         let line = format!("    score {score:.2} ({signals}); evidence {evidence:.2}, {needed:.2} to inject{matched}");
         self.paint(Style::Dim, line)
+    }
+}
+
+impl Reader for Console {
+    fn zone(&self) -> &Zone {
+        &self.zone
+    }
+
+    fn id(&self, memory: &Memory) -> String {
+        self.paint(Style::Cyan, &memory.id) + " "
+    }
+
+    fn heading(&self, text: String) -> String {
+        format!("\n{}", self.paint(Style::Bold, text))
+    }
+
+    fn memory(&self, memory: &Memory, caveats: &Caveats) -> String {
+        self.memory_line(memory, caveats)
     }
 }

@@ -3,9 +3,11 @@
 use anyhow::{Result, bail};
 use sayonce_memory::record::content::Kind;
 use sayonce_memory::record::memory::Memory;
+use sayonce_memory::record::time::Zone;
 use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::store::inject::block::inert;
 use sayonce_memory::store::inject::line;
+use sayonce_memory::store::recall::Caveats;
 use sayonce_text::redact::printable;
 use sayonce_text::words::{count, shorten};
 
@@ -13,8 +15,10 @@ use super::arguments::Arguments;
 use super::size::{RESULT_BYTES, bounded};
 use crate::context::app::App;
 use crate::context::view;
-use crate::ops::find::{self, standing};
+use crate::front::history::{self, Reader};
+use crate::ops::find::{self, Reach, standing};
 use crate::ops::selection::Selection;
+use crate::ops::{self, show};
 
 const LINE_BYTES: usize = 400;
 /// A rule or a verdict is acted on as it stands, so more of it is given.
@@ -22,13 +26,33 @@ const ADVICE_BYTES: usize = 1500;
 const MAX_LIMIT: usize = 1000;
 const MAX_IDS: usize = 50;
 
-fn line(app: &App, memory: &Memory, max_bytes: usize) -> Result<String> {
-    let caveats = app.store.caveats(memory)?;
+fn line_with(zone: &Zone, memory: &Memory, caveats: &Caveats, max_bytes: usize) -> String {
     // Long caveats may leave no room within the usual size.
-    Ok([max_bytes, usize::MAX]
-        .into_iter()
-        .find_map(|max| line::full(&app.store.zone, memory, &caveats, &[], max))
-        .unwrap_or_default())
+    [max_bytes, usize::MAX].into_iter().find_map(|max| line::full(zone, memory, caveats, &[], max)).unwrap_or_default()
+}
+
+fn line(app: &App, memory: &Memory, max_bytes: usize) -> Result<String> {
+    Ok(line_with(&app.store.zone, memory, &app.store.caveats(memory)?, max_bytes))
+}
+
+struct Agent<'a>(&'a Zone);
+
+impl Reader for Agent<'_> {
+    fn zone(&self) -> &Zone {
+        self.0
+    }
+
+    fn id(&self, memory: &Memory) -> String {
+        format!("- [{}]", memory.id)
+    }
+
+    fn heading(&self, text: String) -> String {
+        text + ":"
+    }
+
+    fn memory(&self, memory: &Memory, caveats: &Caveats) -> String {
+        line_with(self.0, memory, caveats, LINE_BYTES)
+    }
 }
 
 fn section(heading: &str, lines: Vec<String>) -> Vec<String> {
@@ -44,9 +68,24 @@ pub fn recall(app: &App, arguments: &Arguments) -> Result<String> {
     let selection = Selection { kinds: Vec::from_iter(arguments.choice("kind")), file, since, until, scope: None };
     let query = arguments.required("query");
     let limit = arguments.count("limit", 10, MAX_LIMIT)?;
-    let results = find::recall(app, &query, &selection, limit)?;
-    let lines = results.iter().map(|it| line(app, &it.memory, LINE_BYTES)).collect::<Result<_>>()?;
-    Ok(or_else(lines, "No memory matches.", RESULT_BYTES))
+    let reach = if arguments.flag("all_projects") == Some(true) { Reach::AllProjects } else { Reach::ThisProject };
+    let hits = find::search(app, &query, &selection, limit, reach)?;
+    let entries = hits.iter().map(|hit| history::hit(&Agent(&app.store.zone), hit).join("\n")).collect();
+    Ok(or_else(entries, "No memory matches.", RESULT_BYTES))
+}
+
+pub fn why(app: &App, arguments: &Arguments) -> Result<String> {
+    let limit = arguments.count("limit", ops::why::USUAL_COMMITS, MAX_LIMIT)?;
+    let why = ops::why::why(app, &arguments.required("path"), limit)?;
+    Ok(bounded(&history::why(&Agent(&app.store.zone), &why), RESULT_BYTES))
+}
+
+pub fn timeline(app: &App, arguments: &Arguments) -> Result<String> {
+    let selection =
+        Selection { since: arguments.text("since"), until: arguments.text("until"), ..Selection::default() };
+    let limit = arguments.count("limit", ops::timeline::USUAL_TURNS, MAX_LIMIT)?;
+    let lines = history::timeline(&Agent(&app.store.zone), &ops::timeline::timeline(app, &selection, limit)?);
+    Ok(or_else(lines, "No turn is on record for that time.", RESULT_BYTES))
 }
 
 pub fn recall_corrections(app: &App, arguments: &Arguments) -> Result<String> {
@@ -89,7 +128,13 @@ pub fn list_memory(app: &App, arguments: &Arguments) -> Result<String> {
     Ok(or_else(lines, nothing, RESULT_BYTES))
 }
 
-fn in_full(app: &App, memory: &Memory) -> Result<String> {
+fn in_full(app: &App, id: &str) -> Result<String> {
+    let (memory, elsewhere) = &show::locate(app, id)?;
+    let app = elsewhere.as_ref().unwrap_or(app);
+    let project = elsewhere.as_ref().map(|other| other.project.name());
+    if let Some(setting) = show::setting(app, memory)? {
+        return Ok(history::whole_turn(&Agent(&app.store.zone), memory, &setting, project).join("\n") + "\n");
+    }
     let fields = view::in_zone(&app.store.zone, memory, view::with_caveats(memory, &app.store.caveats(memory)?));
     let mut lines = Vec::new();
     for (name, value) in fields.as_object().into_iter().flatten() {
@@ -97,6 +142,7 @@ fn in_full(app: &App, memory: &Memory) -> Result<String> {
         let text = value.as_str().map_or_else(|| value.to_string(), String::from);
         lines.push(format!("{name}: {}", printable(&text).replace('\n', "\n  ")));
     }
+    lines.extend(project.map(|name| format!("project: {}", inert(name))));
     let history = app.store.history(memory)?;
     let counts = app.store.usage(memory)?.counts;
     lines.push(format!("status: {}, shown {}", counts.status(), count(counts.shown as usize, "time", "times")));
@@ -118,6 +164,6 @@ pub fn get_memory(app: &App, arguments: &Arguments) -> Result<String> {
     if !(1..=MAX_IDS).contains(&ids.len()) {
         bail!("give from 1 to {MAX_IDS} ids; recall and list_memory show them");
     }
-    let memories: Vec<_> = ids.iter().map(|id| in_full(app, &app.store.get(id)?)).collect::<Result<_>>()?;
+    let memories: Vec<_> = ids.iter().map(|id| in_full(app, id)).collect::<Result<_>>()?;
     Ok(bounded(&memories, RESULT_BYTES))
 }

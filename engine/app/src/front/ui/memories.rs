@@ -12,6 +12,7 @@ use super::routes::Arguments;
 use crate::context::app::App;
 use crate::context::view;
 use crate::ops::change::{self, Edited};
+use crate::ops::find::Reach;
 use crate::ops::remember::{self, Note};
 use crate::ops::removal::{self, Target};
 use crate::ops::report::{self, Advice};
@@ -70,12 +71,12 @@ fn newest(app: &App, selection: &Selection, retired: bool, after: Option<Cursor>
 fn ranked(app: &App, query: &str, selection: &Selection, from: usize) -> Result<Results> {
     let start = from.min(MAX_RANKED);
     let end = MAX_RANKED.min(start + PAGE);
-    let mut best = find::recall(app, query, selection, PAGE + 1)?;
+    let mut best = find::search(app, query, selection, PAGE + 1, Reach::ThisProject)?;
     // A longer ranking weighs more candidates and may order them differently, so it only follows the first page.
     if start > 0 {
         best.truncate(PAGE);
-        let mut rest = find::recall(app, query, selection, MAX_RANKED + 1)?;
-        rest.retain(|found| best.iter().all(|shown| shown.memory.id != found.memory.id));
+        let mut rest = find::search(app, query, selection, MAX_RANKED + 1, Reach::ThisProject)?;
+        rest.retain(|hit| best.iter().all(|shown| shown.found.memory.id != hit.found.memory.id));
         best.extend(rest);
     }
     let mut results = Results::default();
@@ -86,8 +87,8 @@ fn ranked(app: &App, query: &str, selection: &Selection, from: usize) -> Result<
             results.is_cut = true;
         }
     }
-    for found in best.into_iter().take(end).skip(start) {
-        results.listed.push((view::found(&found, true), found.memory));
+    for hit in best.into_iter().take(end).skip(start) {
+        results.listed.push((hit.to_json(true), hit.found.memory));
     }
     Ok(results)
 }
@@ -103,7 +104,7 @@ pub fn search(app: &App, arguments: &mut Arguments) -> Result<Value> {
     let query: String = arguments.take("query")?;
     let retired: bool = arguments.take("retired")?;
     let by_id = match query.trim().parse() {
-        Ok(id) => app.store.find(&id)?,
+        Ok(id) => app.store.find(&id)?.or(app.store.find_turn(&id)?),
         Err(_) => None,
     };
     let Results { mut listed, next, is_cut } = if let Some(memory) = by_id {

@@ -22,18 +22,7 @@ pub fn open(home: &Home, folder: &str, key: Option<String>) -> Result<App> {
     let found: Option<Id> = home.project_keys()?.into_iter().find(|known| known.as_str() == key);
     let key =
         found.with_context(|| format!("no project has the key {key:?}; `sayonce project list` shows the keys"))?;
-    let known = Known::read(home, &key)?;
-    let folders = known.paths().filter(|path| home.host.metadata(path).is_some_and(|it| it.is_folder));
-    let here = folders.map(|path| Project::find(home, path)).find(|project| project.key == key);
-    let is_here = here.is_some();
-    let project = here.unwrap_or_else(|| Project::without_checkout(home, &known));
-    let root = project.checkout.root.clone();
-    let mut app = App::of(home.clone(), project, &root, Pace::Patient);
-    // With no files to compare, every note would look stale.
-    if !is_here {
-        app.store.workspace = None;
-    }
-    Ok(app)
+    Ok(App::of_known(home, &Known::read(home, &key)?))
 }
 
 pub fn overview(app: &App, _: &mut Arguments) -> Result<Value> {

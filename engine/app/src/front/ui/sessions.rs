@@ -43,8 +43,10 @@ impl Mentioned<'_> {
         let (memory, showings) = match self.known.entry(id) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                let Some(memory) = self.store.find(place.key())? else { return Ok(json!({ "event": name })) };
-                let text = shorten(memory.title.as_ref().unwrap_or(&memory.text), TEXT_BYTES);
+                let found = self.store.find(place.key())?.or(self.store.find_turn(place.key())?);
+                let Some(memory) = found else { return Ok(json!({ "event": name })) };
+                let request = memory.turn.as_ref().and(memory.task.as_ref()).filter(|task| !task.is_empty());
+                let text = shorten(request.or(memory.title.as_ref()).unwrap_or(&memory.text), TEXT_BYTES);
                 let brief = json!({ "id": memory.id, "kind": memory.kind, "text": text });
                 place.insert((brief, self.store.usage(&memory)?.showings))
             }

@@ -43,6 +43,7 @@ pub const CLIENT: Client = Client {
     ),
     allowance: Some(Allowance::Rule { list: &["permissions", "allow"], rule: "mcp__sayonce" }),
     next_step: None,
+    resume: Some("claude --resume"),
     dialect: Some(DIALECT),
     tools: &[
         ("Bash", Tool::Shell),

@@ -41,6 +41,7 @@ pub const CLIENT: Client = Client {
     },
     allowance: Some(Allowance::ServerField { key: "default_tools_approval_mode", text: Some("approve") }),
     next_step: Some("Start `codex` and approve the sayonce hooks when it asks; until then it skips them silently."),
+    resume: Some("codex resume"),
     dialect: Some(DIALECT),
     tools: &[("Bash", Tool::Shell), ("apply_patch", Tool::Patch)],
     transcripts: Some(transcript::TRANSCRIPTS),

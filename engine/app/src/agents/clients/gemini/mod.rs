@@ -39,6 +39,7 @@ pub const CLIENT: Client = Client {
     server: Server { passing: Some(Passing::Expanded), ..server(FILES, "mcpServers", None) },
     allowance: Some(Allowance::ServerField { key: "trust", text: None }),
     next_step: None,
+    resume: Some("gemini --resume"),
     dialect: Some(DIALECT),
     tools: &[
         ("run_shell_command", Tool::Shell),

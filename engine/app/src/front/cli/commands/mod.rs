@@ -22,5 +22,7 @@ pub mod share;
 pub mod show;
 pub mod summarize;
 pub mod sync;
+pub mod timeline;
 pub mod trust;
 pub mod ui;
+pub mod why;

@@ -1,18 +1,18 @@
 use anyhow::Result;
-use sayonce_memory::store::recall::Found;
 use serde_json::json;
 
 use crate::context::app::App;
-use crate::context::view;
 use crate::front::cli::selection::SelectionArgs;
 use crate::front::console::Console;
-use crate::ops::find;
+use crate::front::history;
+use crate::ops::find::{self, Hit, Reach};
 use crate::system::reporter::Reporter;
 
-/// Search the memories
+/// Search the memories and the history
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sayonce recall \"why is the cache in process memory?\"
+  sayonce recall \"what did we do last Tuesday?\"
   sayonce recall pricing --kind decision --since \"last week\" --explain")]
 pub struct Args {
     /// Any words; nothing in them is syntax
@@ -24,19 +24,23 @@ pub struct Args {
     /// Show each signal's part in the ranking
     #[arg(long)]
     explain: bool,
+    /// Search every project, and name each result's
+    #[arg(long)]
+    all_projects: bool,
     #[command(flatten)]
     selection: SelectionArgs,
 }
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let results = find::recall(app, &self.query.join(" "), &self.selection.into(), self.limit)?;
-        let describe = |found: &Found| {
-            let explanation = self.explain.then(|| console.explanation_line(found));
-            [console.memory_line(&found.memory, &found.caveats)].into_iter().chain(explanation)
+        let reach = if self.all_projects { Reach::AllProjects } else { Reach::ThisProject };
+        let results = find::search(app, &self.query.join(" "), &self.selection.into(), self.limit, reach)?;
+        let describe = |hit: &Hit| {
+            let explanation = self.explain.then(|| console.explanation_line(&hit.found));
+            history::hit(console, hit).into_iter().chain(explanation)
         };
         console.emit(
-            || json!({ "results": results.iter().map(|it| view::found(it, self.explain)).collect::<Vec<_>>() }),
+            || json!({ "results": results.iter().map(|it| it.to_json(self.explain)).collect::<Vec<_>>() }),
             || results.iter().flat_map(describe).collect(),
         );
         if results.is_empty() && !console.is_json {

@@ -7,12 +7,13 @@ use sayonce_text::words::{count, one_line, shorten};
 use crate::context::app::App;
 use crate::context::view;
 use crate::front::console::{Console, Style};
+use crate::front::history::whole_turn;
 use crate::ops::show::{Details, Replay, show};
 
 /// These stand in the heading, or get lines of their own.
 const NOT_LISTED: &[&str] = &["id", "kind", "text", "history", "usage", "replay", "conflicts", "retired"];
 
-/// Show a memory in full, with its history, its use, and what its check would have stopped
+/// Show a memory with its history, its use and what its check would have stopped, or a turn with those around it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sayonce show 7k2m9x4q1b8d")]
 pub struct Args {
@@ -52,6 +53,9 @@ fn history_line(console: &Console, step: &Step) -> String {
 
 fn lines(console: &Console, details: &Details) -> Vec<String> {
     let Details { memory, usage, history, replay, .. } = details;
+    if let Some(setting) = &details.setting {
+        return whole_turn(console, memory, setting, details.fields["project"].as_str());
+    }
     let mut lines = vec![format!("{} {}", memory.kind, console.paint(Style::Cyan, &memory.id))];
     lines.extend(retirement_line(console, memory));
     lines.push(format!("\n{}\n", printable(&memory.text)));

@@ -18,14 +18,14 @@ function actions(memory, close) {
   const action = (/** @type {string} */ label, /** @type {() => unknown} */ run, style = "") =>
     button(label, run, { class: style, "data-key": label });
   const isDone = Boolean(memory.done);
-  const whileLive = [
+  const changes = [
     action("Edit", () => openEditor("edit", memory), "primary"),
     action(memory.pinned ? "Unpin" : "Pin", () => togglePin(memory)),
     memory.kind === "goal" && action(isDone ? "Reopen" : "Done", () => edit(memory, { done: !isDone }, "Saved.")),
     action("Replace", () => openEditor("replace", memory)),
     memory.scope === "project" && action(memory.shared ? "Share again" : "Share", () => share(memory)),
-    action("Forget", () => forget(memory)),
   ];
+  const whileLive = [!memory.turn && changes, action("Forget", () => forget(memory))];
   const first = memory.retired ? action("Restore", () => restore(memory), "primary") : whileLive;
   return h(
     "div",
@@ -50,6 +50,20 @@ function body(memory) {
   const steps = memory.history.map(({ time, change, content }) =>
     h("li", "", h("p", "facets", h("b", "", capital(change)), when(time)), words(content?.text)),
   );
+  if (memory.turn) {
+    const turns = (/** @type {BriefTurn[] | undefined} */ near = []) =>
+      near.length > 0 && list(near.map(({ id, request, outcome }) => opener(id, request || outcome || id)));
+    const commits = memory.turn.commits.map(({ hash = "", subject }) => `${hash} ${subject}`);
+    return [
+      section("Request", words(memory.task)),
+      section("Reply", words(memory.text !== memory.task && memory.text)),
+      section("Files", list(memory.files?.map((file) => h("code", "", file)))),
+      section("Commits", commits.length > 0 && list(commits)),
+      section("Resume", memory.resume && h("code", "", memory.resume)),
+      section("Before it", turns(memory.before)),
+      section("After it", turns(memory.after)),
+    ];
+  }
   return [
     section("Task", words(memory.task)),
     draft && corrected ? diff(draft, corrected) : section("Draft", words(draft !== memory.text && draft)),
@@ -89,7 +103,7 @@ export async function openDetails(id) {
     fill(
       content,
       h("div", "bar", h("code", "", id), iconButton("close", "Close", close, "close")),
-      h("h2", "words", memory.title ?? memory.text),
+      h("h2", "words", memory.turn ? "A turn of history" : (memory.title ?? memory.text)),
       memory.title && h("p", "words", memory.text),
       facets({ ...memory, files: [] }),
       actions(memory, close),

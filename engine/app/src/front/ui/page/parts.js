@@ -108,13 +108,14 @@ export function opener(id, words) {
 
 /** @param {Memory} memory */
 export function facets(memory) {
-  const { retired, files = [] } = memory;
+  const { retired, turn, files = [] } = memory;
+  const source = turn ? `${turn.client} session ${turn.session.slice(0, 8)}` : ORIGINS[memory.origin];
   return h(
     "p",
     "facets",
-    kindTag(memory.kind),
+    memory.turn ? h("span", "kind episode", "Turn") : kindTag(memory.kind),
     when(memory.time),
-    [ORIGINS[memory.origin], memory.scope === "user" && "every project"].map((it) => it && h("span", "", it)),
+    [source, memory.scope === "user" && "every project"].map((it) => it && h("span", "", it)),
     files.slice(0, 2).map((file) => h("code", "", file)),
     files.length > 2 && h("span", "", `+${files.length - 2}`),
     memory.pinned && badge("Pinned"),
@@ -128,6 +129,14 @@ export function facets(memory) {
 export function summary(memory) {
   const mark = (/** @type {string} */ text) => highlight(text, memory.explain?.matched ?? []);
   const { id, title, text, task, draft, corrected_text: corrected } = memory;
+  if (memory.passage) {
+    const { from, text: words, answer } = memory.passage;
+    return [
+      opener(id, [h("b", "", `${capital(from)}: `), mark(words)]),
+      answer && h("p", "words reason", "Reply: ", mark(answer)),
+      facets(memory),
+    ];
+  }
   const isCompared = draft && corrected === text && draft.length + corrected.length <= INLINE_DIFF_CHARS;
   const reason = memory.reason !== memory.text && memory.reason;
   return [

@@ -32,6 +32,8 @@ interface Memory extends Content {
   retired?: { time: string; replaced_by?: string };
   conflicts?: Content[];
   caveats?: string[];
+  turn?: { client: string; session: string; commits: { hash?: string; subject: string }[] };
+  passage?: { from: "request" | "reply"; text: string; answer?: string };
   score?: number;
   explain?: { signals: Record<string, number>; matched: string[]; evidence: number; needed: number };
 }
@@ -55,7 +57,16 @@ interface Used extends Memory {
   check_stops: string | null;
 }
 
+interface BriefTurn {
+  id: string;
+  request: string;
+  outcome: string;
+}
+
 interface Detailed extends Used {
+  before?: BriefTurn[];
+  after?: BriefTurn[];
+  resume?: string | null;
   history: { time: string; change: string; content: Content | null }[];
   shared: boolean;
   replay?: { calls: number; violated: number };
