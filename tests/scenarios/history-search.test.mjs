@@ -21,6 +21,8 @@ function discuss(session) {
   session.stop("Added a consumer with retries.");
 }
 
+const comparison = (results) => results.find((it) => it.task === "Compare the brokers for us");
+
 function importTurns(box, turns) {
   for (const [time, request, reply] of turns) {
     const transcript = new Transcript(box.project, { time }).prompt(request).stop(reply);
@@ -32,22 +34,22 @@ function importTurns(box, turns) {
 scenario("a turn's hit gives the passage, its date and its session, in every front end", async (box) => {
   const session = box.session();
   discuss(session);
-  const [hit] = box.json("search", "why SQS?").results;
+  const hit = comparison(box.json("search", "why SQS?").results);
   assert.deepEqual([hit.kind, hit.passage.from, hit.turn.session], ["episode", "reply", session.id]);
   assert.ok(hit.passage.text.startsWith(`… ${DECISION}`) && hit.passage.text.length < 700);
   for (const text of [box.run("recall", "why SQS?"), await (await box.mcp()).call("recall", { query: "why SQS?" })]) {
     assert.ok(text.includes(`${hit.time.slice(0, 10)}  turn  claude-code session ${session.id.slice(0, 8)}\n`), text);
     assert.ok(text.includes(`request: Compare the brokers for us\n    reply: … ${DECISION}`), text);
   }
-  assert.equal(box.json("recall", "brokers").results[0].passage.from, "request");
+  assert.equal(comparison(box.json("recall", "brokers").results).passage.from, "request");
   const dashboard = await Dashboard.start(box);
-  assert.deepEqual((await dashboard.call("search", { query: "why SQS?" })).memories[0].passage, hit.passage);
+  assert.deepEqual(comparison((await dashboard.call("search", { query: "why SQS?" })).memories).passage, hit.passage);
   assert.equal((await dashboard.call("search", { query: hit.id })).memories[0].id, hit.id);
 });
 
 scenario("a turn opens whole, with those around it and the command to resume", async (box) => {
   discuss(box.session({ id: "a b$c" }));
-  const [id] = box.recall("SQS");
+  const { id } = comparison(box.json("recall", "SQS").results);
   const { before, after, resume } = box.json("show", id);
   assert.deepEqual([before[0].request, after[0].request], ["Look over the order service", "Write the consumer"]);
   assert.equal(resume, `claude --resume "a b"'$'"c"`);
@@ -60,11 +62,12 @@ scenario("a turn opens whole, with those around it and the command to resume", a
 scenario("a search of all projects names each, and its ids open from anywhere", async (box) => {
   discuss(box.session({ cwd: box.newProject("depot") }));
   box.remember("SQS is mocked in the shop's tests");
-  box.remember("SQS lives in eu-west-1", "--scope", "user");
+  box.remember("SQS lives in eu-west-1", "--user");
   assert.equal(box.recall("SQS").length, 2);
   const { results } = box.json("recall", "SQS", "--all-projects");
-  assert.deepEqual(results.map((it) => it.project).sort(), ["depot", "shop", undefined]);
-  const { id } = results.find((it) => it.turn);
+  assert.deepEqual(results.filter((it) => it.kind === "fact").map((it) => it.project).sort(), ["shop", undefined]);
+  const { id, project } = comparison(results);
+  assert.equal(project, "depot");
   assert.equal(box.json("show", id).project, "depot");
   const client = await box.mcp();
   assert.match(await client.call("recall", { query: "SQS", all_projects: true }), /turn .*\[project depot\]/);

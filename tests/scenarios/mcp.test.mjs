@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { idIn, McpClient } from "../support/mcp.mjs";
 import { scenario } from "../support/scenario.mjs";
 
-scenario("discovery is declined, and the ten tools then fit in 6,000 bytes", async (box) => {
+scenario("discovery is declined, and the tools then fit in 6,000 bytes", async (box) => {
   const client = new McpClient(box.start("mcp"));
   const _meta = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",

@@ -64,12 +64,9 @@ fn period_asked(app: &App, query: &str) -> Option<Range<Time>> {
 }
 
 /// The turns of a period, oldest first. If they are too many, every session gives its first before any its second.
-fn recap(app: &App, period: Range<Time>, selection: &Selection, limit: usize) -> Result<Vec<Found>> {
-    let filter = selection.filter(app)?;
-    let since = filter.since.max(Some(period.start));
-    let until = Some(filter.until.map_or(period.end, |until| until.min(period.end)));
-    let mut turns = app.store.newest_turns(&Key::Live, &Filter { since, until, ..filter }, MAX_RECAP_TURNS)?;
-    turns.retain(|turn| Filter::default().accepts(&selection.kinds, turn));
+fn recap(app: &App, kinds: &[Kind], filter: &Filter, limit: usize) -> Result<Vec<Found>> {
+    let mut turns = app.store.newest_turns(&Key::Live, filter, MAX_RECAP_TURNS)?;
+    turns.retain(|turn| filter.accepts(kinds, turn));
     let sessions = by_session(turns.into_iter().rev());
     let mut turns: Vec<_> = sessions.into_iter().flat_map(|turns| turns.into_iter().enumerate()).collect();
     turns.sort_by_key(|(place, turn)| (*place, Reverse(turn.time)));
@@ -89,19 +86,18 @@ fn recap(app: &App, period: Range<Time>, selection: &Selection, limit: usize) ->
 
 /// Among memories and turns. The best match comes first.
 pub fn recall(app: &App, query: &str, selection: &Selection, limit: usize) -> Result<Vec<Found>> {
-    let period = period_asked(app, query);
-    let search = Search {
-        kinds: &selection.kinds,
-        filter: selection.filter(app)?,
-        with_history: period.is_none(),
-        ..Search::new(query, limit)
+    let search = Search { kinds: &selection.kinds, filter: selection.filter(app)?, ..Search::new(query, limit) };
+    let Some(period) = period_asked(app, query) else {
+        return Ok(app.store.recall(Search { with_history: true, ..search })?);
     };
-    let matches = app.store.recall(search)?;
-    let Some(period) = period else { return Ok(matches) };
-    let mut results = recap(app, period, selection, limit)?;
+    let since = search.filter.since.max(Some(period.start));
+    let until = Some(search.filter.until.map_or(period.end, |until| until.min(period.end)));
+    let filter = Filter { since, until, ..search.filter };
+    let mut results = recap(app, &selection.kinds, &filter, limit)?;
     // An episode says less than its turns do.
     let has_turns = !results.is_empty();
-    results.extend(matches.into_iter().filter(|found| found.memory.kind != Kind::Episode || !has_turns));
+    let memories = app.store.recall(Search { filter, ..search })?;
+    results.extend(memories.into_iter().filter(|found| found.memory.kind != Kind::Episode || !has_turns));
     results.truncate(limit);
     Ok(results)
 }

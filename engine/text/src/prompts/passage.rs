@@ -73,6 +73,9 @@ fn plain(line: &str) -> String {
     if line.starts_with("```") || !line.contains(char::is_alphanumeric) {
         return String::new();
     }
+    if let Some(cells) = line.strip_prefix('|') {
+        return format!("{};", cells.trim_matches(['|', ' ']).replace(" | ", ", "));
+    }
     let words = line.trim_start_matches(['#', '>', ' ']);
     let words = words.strip_prefix("- ").or(words.strip_prefix("* ")).unwrap_or(words);
     let is_open = words.len() < line.len() && words.ends_with(|c: char| c.is_alphanumeric() || "`)".contains(c));

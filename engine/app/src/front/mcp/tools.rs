@@ -67,14 +67,14 @@ const CHECK: Parameter =
 pub const TOOLS: &[Tool] = &[
     Tool {
         name: "recall",
-        description: "Search memory and past sessions. Call when earlier work may matter.",
+        description: "Search memory and past sessions. Call when the user mentions earlier work, or before deciding what may be settled.",
         parameters: &[
             needs("query", Shape::Text, ""),
             LIMIT,
             KIND,
             takes("file", Shape::Text, ""),
-            takes("since", Shape::Text, ""),
-            takes("until", Shape::Text, ""),
+            takes("since", Shape::Text, "Date"),
+            takes("until", Shape::Text, "Date"),
             takes("all_projects", Shape::Flag, ""),
         ],
         effect: Effect::Reads,
@@ -83,7 +83,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "get_memory",
-        description: "Call to read memories or turns in full.",
+        description: "Get memories or turns in full, with neighbours. Call when a recalled line is not enough.",
         parameters: &[needs("ids", Shape::Texts, "")],
         effect: Effect::Reads,
         is_always_loaded: false,
@@ -100,14 +100,14 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "timeline",
         description: "Call to see what was done, by day.",
-        parameters: &[takes("since", Shape::Text, ""), takes("until", Shape::Text, ""), LIMIT],
+        parameters: &[takes("since", Shape::Text, "Date"), takes("until", Shape::Text, "Date"), LIMIT],
         effect: Effect::Reads,
         is_always_loaded: false,
         run: read_tools::timeline,
     },
     Tool {
         name: "recall_corrections",
-        description: "Call before drafting, for the user's rules and past verdicts.",
+        description: "Get the user's rules and verdicts on similar tasks. Call before drafting anything they will review.",
         parameters: &[needs("task", Shape::Text, ""), LIMIT],
         effect: Effect::Reads,
         is_always_loaded: false,
@@ -185,7 +185,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "list_memory",
-        description: "Call to list the rules and newest memories.",
+        description: "List the rules and newest memories, with status. Call when asked what is remembered.",
         parameters: &[takes("recent", Shape::Count, "How many"), KIND],
         effect: Effect::Reads,
         is_always_loaded: false,
