@@ -48,13 +48,15 @@ scenario("a turn's hit gives the passage, its date and its session, in every fro
 });
 
 scenario("a turn opens whole, with those around it and the command to resume", async (box) => {
+  box.git("checkout", "-qb", "queue");
   discuss(box.session({ id: "a b$c" }));
   const { id } = comparison(box.json("recall", "SQS").results);
   const { before, after, resume } = box.json("show", id);
   assert.deepEqual([before[0].request, after[0].request], ["Look over the order service", "Write the consumer"]);
   assert.equal(resume, `claude --resume "a b"'$'"c"`);
   for (const text of [box.run("show", id), await (await box.mcp()).call("get_memory", { ids: [id] })]) {
-    for (const part of [FILLER.trim(), DECISION, resume, "no retries", "branch: main"]) assert.ok(text.includes(part));
+    const parts = [FILLER.trim(), DECISION, resume, "no retries", "branch: queue"];
+    for (const part of parts) assert.ok(text.includes(part), `${part} in ${text}`);
   }
   assert.match(box.run("show", after[0].id), /commit: 1a2b3c4 Add the consumer\nfiles: src\/consumer.js/);
 });

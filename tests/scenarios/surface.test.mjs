@@ -93,10 +93,11 @@ scenario("JSON is as released", (box) => {
     past.ran(`git commit -m "${request}"`, box.git("commit", "-m", request));
     past.stop("Changed the markup a little.");
   }
+  const turns = box.json("timeline").days.flatMap((day) => day.sessions.flatMap((it) => it.turns));
   const commands = [
     ["recall", "pnpm", "--explain"],
     ["recall", "walrus", "--all-projects"],
-    ["show", box.json("timeline").days.flatMap((day) => day.sessions.flatMap((it) => it.turns)).at(-2).id],
+    ["show", turns.at(-2).id],
     ["why", "page.html:1"],
     ["timeline"],
     ["list", "--retired"],
