@@ -67,7 +67,7 @@ const CHECK: Parameter =
 pub const TOOLS: &[Tool] = &[
     Tool {
         name: "recall",
-        description: "Search memory. Call when the user mentions earlier work, or before deciding what may be settled.",
+        description: "Search memory and past sessions. Call when the user mentions earlier work, or before deciding what may be settled.",
         parameters: &[
             needs("query", Shape::Text, ""),
             LIMIT,
@@ -75,6 +75,7 @@ pub const TOOLS: &[Tool] = &[
             takes("file", Shape::Text, ""),
             takes("since", Shape::Text, "Date"),
             takes("until", Shape::Text, "Date"),
+            takes("all_projects", Shape::Flag, ""),
         ],
         effect: Effect::Reads,
         is_always_loaded: true,
@@ -82,11 +83,27 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "get_memory",
-        description: "Get memories in full, with history and neighbours. Call when a recalled line is not enough.",
+        description: "Get memories or turns in full, with neighbours. Call when a recalled line is not enough.",
         parameters: &[needs("ids", Shape::Texts, "")],
         effect: Effect::Reads,
         is_always_loaded: false,
         run: read_tools::get_memory,
+    },
+    Tool {
+        name: "why",
+        description: "Call for the requests and commits behind a file or line.",
+        parameters: &[needs("path", Shape::Text, "path[:line]"), LIMIT],
+        effect: Effect::Reads,
+        is_always_loaded: false,
+        run: read_tools::why,
+    },
+    Tool {
+        name: "timeline",
+        description: "Call to see what was done, by day.",
+        parameters: &[takes("since", Shape::Text, "Date"), takes("until", Shape::Text, "Date"), LIMIT],
+        effect: Effect::Reads,
+        is_always_loaded: false,
+        run: read_tools::timeline,
     },
     Tool {
         name: "recall_corrections",
