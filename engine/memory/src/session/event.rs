@@ -11,7 +11,7 @@ use super::ask::Ask;
 use crate::record::id::Id;
 use crate::record::time::Time;
 use crate::record::usage::Via;
-use crate::store::{Store, workspace};
+use crate::store::Store;
 
 const PROMPT_BYTES: usize = 6000;
 const REPLY_BYTES: usize = 8000;
@@ -86,7 +86,6 @@ pub struct Venue {
     pub client: String,
     /// The client's own id for the session.
     pub session: String,
-    /// None on the trunk.
     pub branch: Option<String>,
 }
 
@@ -181,7 +180,7 @@ impl Ending {
 
 impl Happening {
     pub fn venue(store: &Store, client: &str, session: &str) -> Self {
-        let branch = store.workspace.as_deref().and_then(workspace::named_branch);
+        let branch = store.workspace.as_deref().and_then(|it| it.branch()).map(|name| scrub(&name, 200));
         Self::Venue(Venue { client: client.to_owned(), session: scrub(session, 200), branch })
     }
 

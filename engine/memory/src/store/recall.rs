@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use sayonce_search::{Episodes, Part, Purpose, Query, Segment};
+use sayonce_search::{Episodes, Part, Purpose, Query, Segment, Signal};
 
 use super::Store;
 use super::workspace::{self, Staleness};
@@ -155,14 +155,17 @@ impl Found {
     }
 }
 
-/// Marks down a session's further turns, and the notes that were made of turns and say less than those.
+/// Marks down a session's further turns, those that only stand near a match, and the notes that were made of turns and
+/// say less than those.
 fn spread_over_sessions(results: &mut [Found]) {
     let mut counts: BTreeMap<Option<String>, usize> = BTreeMap::new();
     for found in results.iter_mut() {
         let memory = &found.memory;
         let count = counts.entry(memory.source_id.clone()).or_default();
-        *count += usize::from(memory.is_turn());
-        if memory.is_turn() && *count > TURNS_PER_SESSION {
+        let is_bystander =
+            found.matched.is_empty() && found.signals.iter().all(|(name, _)| *name != Signal::Model.name());
+        *count += usize::from(memory.is_turn() && !is_bystander);
+        if memory.is_turn() && (is_bystander || *count > TURNS_PER_SESSION) {
             found.weigh("session", SURPLUS_WEIGHT);
         } else if !memory.is_turn() && memory.is_only_learned() && memory.tier() == Tier::History {
             found.weigh("session", NOTE_WEIGHT);
