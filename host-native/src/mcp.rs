@@ -18,6 +18,10 @@ struct Handler {
     turn: Mutex<()>,
 }
 
+fn internal(error: serde_json::Error) -> ErrorData {
+    ErrorData::internal_error(error.to_string(), None)
+}
+
 impl Handler {
     #[expect(deprecated, reason = "the protocol versions that are served have roots")]
     async fn learn_roots(&self, client: &Peer<RoleServer>) {
@@ -34,7 +38,7 @@ impl Handler {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
+        let mut info = ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build());
         info.server_info = Implementation::new(NAME, sayonce_app::VERSION);
         info.instructions = self.server.instructions().map(String::from);
         info
@@ -61,9 +65,25 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = serde_json::from_value(self.server.tools())
-            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        let tools = serde_json::from_value(self.server.tools()).map_err(internal)?;
         Ok(ListToolsResult::with_all_items(tools))
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(serde_json::from_value(self.server.prompts()).map_err(internal)?))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        let result = self.server.prompt(&request.name).map_err(|cause| ErrorData::invalid_params(cause, None))?;
+        Ok(serde_json::from_value::<GetPromptResult>(result).map_err(internal)?.into())
     }
 
     async fn call_tool(

@@ -11,7 +11,13 @@ export interface McpService {
   version: string;
   instructions: string | null;
   tools: { name: string; inputSchema: { type: "object" } }[];
+  prompts: { name: string }[];
   rootsWaitMs: number;
+}
+
+interface PromptMessage {
+  role: "user";
+  content: { type: "text"; text: string };
 }
 
 export interface Frame {
@@ -45,6 +51,7 @@ export interface Exports {
   takeRoots(uris: string[]): void;
   forgetRoots(): void;
   callTool(name: string, json: string): ToolReply;
+  getPrompt(name: string): { result: { messages: PromptMessage[] } } | { error: string };
   uiListening(port: number): void;
   uiCannotListen(cause: string): void;
   uiRespond(head: string, body: Uint8Array): { status: number; headers: [string, string][]; body: string };

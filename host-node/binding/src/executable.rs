@@ -41,10 +41,11 @@ pub fn run(host: JsHost, arguments: Vec<String>) -> JsValue {
         Next::Exit(code) => json!({ "next": "exit", "code": code }),
         Next::ServeMcp(server) => {
             let (instructions, tools) = (server.instructions(), server.tools());
+            let prompts = server.prompts();
             MCP_SERVER.set(Some(server));
             let version = sayonce_app::VERSION;
             json!({ "next": "mcp", "name": NAME, "version": version, "instructions": instructions, "tools": tools,
-                "rootsWaitMs": ROOTS_WAIT_MS })
+                "prompts": prompts, "rootsWaitMs": ROOTS_WAIT_MS })
         }
         Next::ServeUi(dashboard) => {
             let port = dashboard.port();
@@ -85,6 +86,14 @@ pub fn call_tool(name: &str, arguments: &str) -> JsValue {
         Err(error) => Reply { text: format!("the arguments cannot be read: {error}"), is_error: true },
     };
     to_js(&json!({ "text": text, "isError": is_error }))
+}
+
+#[wasm_bindgen(js_name = getPrompt)]
+pub fn get_prompt(name: &str) -> JsValue {
+    to_js(&match with_server(|server| server.prompt(name)) {
+        Ok(result) => json!({ "result": result }),
+        Err(error) => json!({ "error": error }),
+    })
 }
 
 fn with_dashboard<T>(work: impl FnOnce(&Dashboard) -> T) -> T {

@@ -3,6 +3,8 @@
 import {
   deserializeMessage,
   isJSONRPCRequest,
+  ProtocolError,
+  ProtocolErrorCode,
   Server,
   type StandardSchemaV1,
   type Transport,
@@ -46,11 +48,11 @@ function streams(use: Use): Transport {
 }
 
 export function serve(service: McpService, use: Use): void {
-  const { name, version, instructions, tools, rootsWaitMs } = service;
+  const { name, version, instructions, tools, prompts, rootsWaitMs } = service;
   // The low-level server, since the engine owns the schemas and checks the arguments.
   const server = new Server(
     { name, version },
-    { capabilities: { tools: {} }, instructions: instructions ?? undefined },
+    { capabilities: { prompts: {}, tools: {} }, instructions: instructions ?? undefined },
   );
 
   let lastTurn: Promise<unknown> = Promise.resolve();
@@ -75,6 +77,12 @@ export function serve(service: McpService, use: Use): void {
       return learnRoots();
     }),
   );
+  server.setRequestHandler("prompts/list", () => ({ prompts }));
+  server.setRequestHandler("prompts/get", ({ params }) => {
+    const answer = use((engine) => engine.getPrompt(params.name));
+    if ("error" in answer) throw new ProtocolError(ProtocolErrorCode.InvalidParams, answer.error);
+    return answer.result;
+  });
   server.setRequestHandler("tools/list", () => ({ tools }));
   server.setRequestHandler("tools/call", ({ params }) =>
     inTurn(async () => {

@@ -4,6 +4,7 @@ pub mod cli;
 pub mod console;
 pub mod embedded;
 mod history;
+mod hints;
 pub mod hook;
 pub mod mcp;
 pub mod ui;

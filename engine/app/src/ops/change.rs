@@ -1,7 +1,7 @@
 //! A change to a memory, whoever asks for it.
 
 use anyhow::{Result, bail};
-use sayonce_memory::record::content::{Content, Guard, Kind};
+use sayonce_memory::record::content::{Content, Guard, Kind, Scope};
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::time::Time;
@@ -21,6 +21,8 @@ pub struct Change {
     pub text: Option<String>,
     pub reason: Option<String>,
     pub kind: Option<Kind>,
+    /// Moving it gives it a new id.
+    pub scope: Option<Scope>,
     pub files: Option<Vec<String>>,
     pub paths: Option<Vec<String>>,
     /// A date, as `expiry` reads it.
@@ -57,6 +59,8 @@ pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<E
     }
     let memory = app.store.get(id)?;
     change.check_fits(&memory)?;
+    let scope = change.scope.unwrap_or(memory.scope);
+    app.store.check_may_move(&memory, scope, writer)?;
     if let Some(files) = &mut change.files {
         *files = files.iter().filter(|file| !file.is_empty()).map(|file| app.file_name(file)).collect();
     }
@@ -71,7 +75,7 @@ pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<E
         }
         change.set_fields(content);
     };
-    let memory = write(app, || app.store.edit(memory, writer, revise))?;
+    let memory = write(app, || app.store.move_to(app.store.edit(memory, writer, revise)?, scope, writer))?;
     let is_proposal = writer == Writer::Agent && is_about_words && memory.proposal.is_some();
     if is_proposal {
         app.store.tell_user_of(&memory, News::Proposed);

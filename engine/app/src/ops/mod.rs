@@ -16,6 +16,7 @@ pub mod selection;
 pub mod sharing;
 pub mod show;
 pub mod timeline;
+pub mod status;
 pub mod upkeep;
 pub mod why;
 mod wrapper;

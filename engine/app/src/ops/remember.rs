@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use sayonce_memory::record::content::{Content, Guard, Kind, Origin, Scope, Verdict};
 use sayonce_memory::store::{Writer, Written};
+use sayonce_text::prompts::{Utterance, is_for_every_project};
 
 use super::change::expiry;
 use super::write;
@@ -39,8 +40,18 @@ pub enum Ruling {
     Choice(String),
 }
 
+impl Note {
+    /// The scope that is given, or that its words name.
+    fn named_scope(&self) -> Option<Scope> {
+        let is_wish = self.kind.is_some_and(Kind::is_standing) || Utterance::read(&self.text).is_plainly_standing();
+        self.scope.or_else(|| is_for_every_project(&self.text, is_wish).then_some(Scope::User))
+    }
+}
+
 pub fn remember(app: &App, note: Note, writer: Writer) -> Result<Written> {
-    let (replaces, kind, scope) = app.store.placement(note.replaces.as_deref(), note.kind, note.scope, writer)?;
+    let named = note.named_scope();
+    let (replaces, kind, placed) = app.store.placement(note.replaces.as_deref(), note.kind, named, writer)?;
+    let scope = if placed == Scope::User { Some(placed) } else { named };
     let content = Content {
         kind,
         text: note.text,
@@ -74,13 +85,13 @@ pub fn record_decision(app: &App, decision: Decision, writer: Writer) -> Result<
             ..Content::default()
         },
     };
-    store(app, content, Scope::Project, writer)
+    store(app, content, Some(Scope::Project), writer)
 }
 
-fn store(app: &App, content: Content, scope: Scope, writer: Writer) -> Result<Written> {
+fn store(app: &App, content: Content, scope: Option<Scope>, writer: Writer) -> Result<Written> {
     let content = Content { time: app.store.now(), ..content };
     write(app, || match writer {
-        Writer::User => app.store.remember(Content { origin: Origin::User, ..content }, scope),
+        Writer::User => app.store.remember(Content { origin: Origin::User, ..content }, scope.unwrap_or_default()),
         Writer::Agent => app.store.remember_for_agent(content, scope),
     })
 }

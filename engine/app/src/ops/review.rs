@@ -2,6 +2,8 @@
 
 use anyhow::Result;
 use sayonce_memory::record::memory::Memory;
+use sayonce_memory::record::tier::Tier;
+use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::store::Writer;
 use sayonce_memory::store::review::{Clutter, Question};
 use serde_json::{Value, json};
@@ -10,9 +12,22 @@ use super::write;
 use crate::context::app::App;
 use crate::context::view;
 
-/// The user answers each with `edit`, `replace` or `forget`.
+/// What was repeated most comes first. The user answers each with `edit`, `replace` or `forget`.
 pub fn questions(app: &App) -> Result<Vec<(Memory, Question)>> {
-    Ok(app.store.questions()?)
+    let mut questions = app.store.questions()?;
+    questions.sort_by_key(|(memory, question)| match question {
+        Question::SuggestedRule => std::cmp::Reverse(memory.repeats),
+        _ => std::cmp::Reverse(0),
+    });
+    Ok(questions)
+}
+
+/// The user's raw words that an agent may put into better ones: the most repeated first, and then the newest.
+pub fn candidates(app: &App, limit: usize) -> Result<Vec<Memory>> {
+    let mut candidates = app.store.all(&Key::Tier(Tier::Candidate))?;
+    candidates.sort_by_key(|memory| std::cmp::Reverse(memory.repeats));
+    candidates.truncate(limit);
+    Ok(candidates)
 }
 
 /// What `cleanup` would retire.

@@ -57,8 +57,13 @@ impl FromStr for Id {
 
     /// Accepts an id as it is copied from output, brackets and all.
     fn from_str(text: &str) -> Result<Self, Error> {
-        text.trim().trim_matches(['[', ']']).to_ascii_lowercase().try_into()
+        bare(text).try_into()
     }
+}
+
+/// An id or the start of one, without what is copied along with it.
+pub(crate) fn bare(typed: &str) -> String {
+    typed.trim().trim_matches(['[', ']']).to_ascii_lowercase()
 }
 
 impl fmt::Display for Id {

@@ -50,7 +50,12 @@ fn would_lift(command: &str, rule: &Memory) -> bool {
         let rest = command[at..].split([';', '|', '&']).next().unwrap_or_default();
         let words: Vec<_> = rest.split([' ', '\t', '\n', '=']).map(|word| word.trim_matches(['"', '\''])).collect();
         let has = |listed: &[&str]| words.iter().any(|word| listed.contains(word));
-        let names_it = rest.to_lowercase().contains(rule.id.as_str()) || rest.contains('$');
+        let begins_id = |word: &&str| {
+            let word = crate::record::id::bare(&word.replace(['"', '\'', '\\', '`', ')'], ""));
+            !word.is_empty() && rule.id.as_str().starts_with(&word)
+        };
+        let names_it =
+            rest.to_lowercase().contains(rule.id.as_str()) || words.iter().any(begins_id) || rest.contains('$');
         let changes_it = has(&["forget", "edit", "--replaces"]) && names_it;
         let is_in_bulk = has(&["forget", "cleanup"]) && has(&["--yes", "-y"]);
         let restates_it = has(&["remember"]) && has(&["--guard", "--check", "--until", "--kind"]) && may_restate();

@@ -14,8 +14,8 @@ pub(super) const FILE: &str = "recurrences";
 /// This much of the file's end is read: some thousands of requests.
 const READ_BYTES: u64 = 96 * 1024;
 /// A request with fewer terms, such as "commit this", is the day's business. One with more is a specification.
-const REQUEST_TERMS: std::ops::RangeInclusive<usize> = 3..=24;
-const MAX_REQUESTS: usize = 6;
+pub(super) const REQUEST_TERMS: std::ops::RangeInclusive<usize> = 3..=24;
+pub(super) const MAX_REQUESTS: usize = 6;
 /// Two requests are one when they share this many terms, and these percentages of the shorter and the longer one's.
 const MIN_SHARED: usize = 3;
 const MIN_OF_SHORTER: usize = 70;
@@ -56,6 +56,13 @@ fn hash(text: &str, letters: usize) -> String {
     let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, mix);
     let folded = hash ^ (hash >> 32);
     (0..letters).map(|at| char::from(b'0' + (folded >> (6 * at) & 63) as u8)).collect()
+}
+
+/// Whether two requests, with `one` and `other` terms and `shared` of them in common, ask the same.
+pub(super) fn is_one_request(shared: usize, one: usize, other: usize) -> bool {
+    shared >= MIN_SHARED
+        && shared * 100 >= one.min(other) * MIN_OF_SHORTER
+        && shared * 100 >= one.max(other) * MIN_OF_LONGER
 }
 
 fn read_end(store: &Store) -> Result<Vec<u8>> {
@@ -125,9 +132,7 @@ impl<'a> Recurrences<'a> {
             most = most.max(self.other_sessions(Sort::Request, |hashes| {
                 let hashes = hashes.as_chunks::<HASH_LETTERS>().0;
                 let shared = hashes.iter().filter(|hash| own_hashes.contains(hash)).count();
-                shared >= MIN_SHARED
-                    && shared * 100 >= hashes.len().min(own_hashes.len()) * MIN_OF_SHORTER
-                    && shared * 100 >= hashes.len().max(own_hashes.len()) * MIN_OF_LONGER
+                is_one_request(shared, hashes.len(), own_hashes.len())
             }));
             self.note(Sort::Request, &own);
         }

@@ -16,7 +16,7 @@ use crate::record::tier::{Precedence, Tier};
 use crate::record::usage;
 
 /// Goes into segment names. Raise it when keys change, or the checks that rules imply.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 /// Of the keys that this version gives the rules in `checks/wordings.txt`.
 #[cfg(test)]
 const DIGEST: &str = "e4b708c20b8f874e";
@@ -27,6 +27,8 @@ pub enum Key<'a> {
     Live,
     Retired,
     Kind(Kind),
+    /// Live memories of a tier other than advice.
+    Tier(Tier),
     OpenGoal,
     /// Advice that a session may start with.
     Start(Precedence),
@@ -72,6 +74,7 @@ impl Key<'_> {
             Self::Live => "live".into(),
             Self::Retired => "retired".into(),
             Self::Kind(kind) => format!("kind:{kind}"),
+            Self::Tier(tier) => format!("tier:{tier}"),
             Self::OpenGoal => "open".into(),
             Self::Start(precedence) => format!("start:{precedence}"),
             Self::Pinned => "pinned".into(),
@@ -90,6 +93,11 @@ impl Key<'_> {
             Self::Undecided => "undecided".into(),
         }
     }
+}
+
+/// The id of the memory that a document holds, from the document's own id.
+pub(super) fn memory_id_in(document: &[u8]) -> Option<&[u8]> {
+    document.strip_prefix(b"id:")?.get(..crate::record::id::LENGTH)
 }
 
 fn sameness(content: &Content) -> String {
@@ -112,7 +120,9 @@ fn plain_keys(memory: &Memory) -> Vec<Key<'_>> {
     let worktree = memory.worktree.as_deref();
     let branch = memory.branch.as_deref();
     let is_contested = memory.proposal.is_some() || !memory.conflicts.is_empty() || !memory.contradicts.is_empty();
+    let tier = memory.tier();
     let flags = [
+        (tier != Tier::Advice && !memory.is_turn(), Key::Tier(tier)),
         (memory.kind == Kind::Goal && !memory.done, Key::OpenGoal),
         (memory.kind == Kind::Episode && !memory.is_turn(), Key::Thread { worktree, branch }),
         (!memory.files.is_empty(), Key::WithFiles),

@@ -128,6 +128,28 @@ impl Snapshot {
         Ok(records)
     }
 
+    /// The ids that begin with `prefix`, those of purged memories among them.
+    pub fn ids_starting_with(&self, prefix: &str) -> Result<Vec<Id>> {
+        let mut ids = Vec::new();
+        for subject in self.tail.keys() {
+            if let Subject::Memory(id) = subject
+                && id.as_str().starts_with(prefix)
+            {
+                ids.push(id.clone());
+            }
+        }
+        for tier in &self.tiers {
+            tier.segment.for_each_id(|_, name| {
+                if let Some(id) = keys::memory_id_in(name)
+                    && id.starts_with(prefix.as_bytes())
+                {
+                    ids.extend(Id::try_from(String::from_utf8_lossy(id).into_owned()));
+                }
+            })?;
+        }
+        Ok(ids)
+    }
+
     fn documents_of_tail(&self, document: fn(&Subject, &[Record]) -> Document) -> Vec<Document> {
         let memories = self.tail.iter().filter(|(subject, _)| matches!(subject, Subject::Memory(_)));
         memories.map(|(subject, records)| document(subject, records)).collect()

@@ -6,6 +6,8 @@ pub mod history;
 pub mod import;
 pub mod inject;
 pub(crate) mod marks;
+mod moving;
+mod naming;
 pub mod page;
 mod purge;
 pub mod recall;
@@ -30,7 +32,7 @@ pub use self::remember::Written;
 use self::similarity::Embedder;
 use self::workspace::Workspace;
 use crate::record::content::{Content, Scope};
-use crate::record::error::{Error, Result};
+use crate::record::error::Result;
 use crate::record::fold::{Forgetting, fold};
 use crate::record::id::Id;
 use crate::record::line::{Record, Subject, Type};
@@ -147,15 +149,6 @@ impl Store {
             }
         }
         Ok(None)
-    }
-
-    /// A memory or a turn, live or retired, by an id as someone typed it.
-    pub fn get(&self, id: &str) -> Result<Memory> {
-        let id: Id = id.parse()?;
-        if let Some(memory) = self.find(&id)? {
-            return Ok(memory);
-        }
-        self.find_turn(&id)?.ok_or_else(|| Error::NotFound(id.to_string()))
     }
 
     /// The newest `limit` memories with `key`, newest first.

@@ -9,7 +9,7 @@ use crate::record::fold::{fold, is_purged};
 use crate::record::id::Id;
 use crate::record::line::{Header, Record, Subject, Type};
 use crate::record::memory::{Memory, summary_record};
-use crate::record::tier::Voice;
+use crate::record::tier::{Tier, Voice};
 use crate::record::time::Time;
 use crate::shelf::keys::Key;
 
@@ -27,7 +27,7 @@ pub struct Written {
 }
 
 /// Folds what a repeat adds into the memory that already says it. Nobody but the user changes what the user gave.
-fn enrich(known: &mut Content, repeat: Content) {
+pub(super) fn enrich(known: &mut Content, repeat: Content) {
     let is_by_user = repeat.origin == Origin::User;
     let is_demotion = repeat.kind == Kind::Fact || (known.kind.is_standing() && !repeat.kind.is_standing());
     if is_by_user {
@@ -70,6 +70,12 @@ fn enrich(known: &mut Content, repeat: Content) {
         known.contradicts = repeat.contradicts;
         known.time = repeat.time;
     }
+}
+
+/// Keeps what the user said, and how often, in the memory that takes a candidate's place.
+fn take_evidence(successor: &mut Content, candidate: &Content) {
+    successor.quote.get_or_insert_with(|| candidate.text.clone());
+    successor.repeats = successor.repeats.max(candidate.repeats);
 }
 
 impl Store {
@@ -130,7 +136,14 @@ impl Store {
             super::change::refuse_turn(old)?;
             self.check_may_weaken(old, writer)?;
         }
-        let same = self.shelf(scope).read(|snapshot| snapshot.newest(&Key::Same(&content), 1))?.into_iter().next();
+        let mut same = self.shelf(scope).read(|snapshot| snapshot.newest(&Key::Same(&content), 1))?.into_iter().next();
+        let candidate = replaced.clone().filter(|old| old.is_live() && old.tier() == Tier::Candidate);
+        if let Some(candidate) = &candidate {
+            content.quote = None;
+            take_evidence(&mut content, candidate);
+            // In the very same words too it takes the candidate's place, or it would stay one.
+            same.take_if(|same| same.id == candidate.id);
+        }
         let is_other = |memory: &Memory| [&same, &replaced].into_iter().flatten().all(|it| it.id != memory.id);
         let mut contradicted = self.find_rivals(&content)?;
         contradicted.retain(is_other);
@@ -150,6 +163,11 @@ impl Store {
                 content.replaces.take_if(|id| *id == known.id);
                 let mut enriched = known.content.clone();
                 enrich(&mut enriched, content);
+                if let Some(candidate) = &candidate
+                    && (writer == Writer::User || known.is_open_to_agents())
+                {
+                    take_evidence(&mut enriched, candidate);
+                }
                 if enriched.effective_check() != known.effective_check() {
                     self.check_may_weaken(&known, writer)?;
                 }
@@ -177,13 +195,17 @@ impl Store {
         Ok(Written { memory, is_new, had_private, is_merged: false, contradicted })
     }
 
-    fn first_revision(&self, id: &Id, content: &Content) -> Record {
+    pub(super) fn first_revision(&self, id: &Id, content: &Content) -> Record {
         self.project.header(Type::Memory, Some(id)).with(content)
     }
 
     /// Whether this id was ever used in the project, even if its memory is now retired or purged.
     pub(crate) fn has_known(&self, id: &Id) -> Result<bool> {
-        Ok(!self.records(Scope::Project, &Subject::Memory(id.clone()))?.is_empty())
+        self.has_known_in(Scope::Project, id)
+    }
+
+    pub(crate) fn has_known_in(&self, scope: Scope, id: &Id) -> Result<bool> {
+        Ok(!self.records(scope, &Subject::Memory(id.clone()))?.is_empty())
     }
 
     /// Stores a model's wording of a memory, unless somebody has dropped it or made it their own. Says whether it did.

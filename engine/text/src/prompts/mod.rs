@@ -8,6 +8,7 @@ mod passage;
 mod pattern;
 mod prose;
 mod recap;
+mod reach;
 mod typed;
 mod utterance;
 
@@ -17,5 +18,6 @@ pub use gist::{TITLE_BYTES, deed_in, excerpt, headline};
 pub use passage::{Passage, Side, Sought};
 pub use prose::document_title;
 pub use recap::recap_date;
+pub use reach::is_for_every_project;
 pub use typed::typed_text;
 pub use utterance::{Utterance, ends_in_question};

@@ -55,6 +55,24 @@ pub fn diagnose(site: &Site) -> Vec<Finding> {
     findings
 }
 
+/// The clients whose settings start sayonce here. Nothing is run, so this does not prove that they work.
+pub fn connected(site: &Site) -> Vec<&'static str> {
+    let known = &Ledger::load(site).programs;
+    let holds_ours = |target: Target| match target.load_if_ours(site.host, known) {
+        Ok(Some(document)) => target.holds_ours(&document, known),
+        _ => false,
+    };
+    let mut names = Vec::new();
+    for client in clients::ALL {
+        if [Scope::User, Scope::Project].into_iter().flat_map(|it| targets(site.machine(), client, it)).any(holds_ours)
+        {
+            names.push(client.name);
+        }
+    }
+    names.extend(super::plugin::is_enabled(site.machine()).then_some("claude-code plugin"));
+    names
+}
+
 /// One client in one scope.
 struct Examination<'a> {
     site: &'a Site<'a>,

@@ -23,7 +23,7 @@ use anyhow::{Result, bail};
 
 pub use self::allowance::may_remember_unasked;
 use self::command::Command;
-pub use self::diagnosis::diagnose;
+pub use self::diagnosis::{connected, diagnose};
 use self::entries::Target;
 use self::ledger::Ledger;
 pub use self::outcome::Outcome;

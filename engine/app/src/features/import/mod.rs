@@ -13,6 +13,7 @@ mod json_rows;
 mod markdown;
 mod mcp_memory;
 mod pmb;
+mod recurring;
 mod routes;
 mod run;
 mod sources;

@@ -8,6 +8,8 @@ use sayonce_memory::Kind;
 use sayonce_text::words::{count, one_line};
 use serde::Serialize;
 
+use super::recurring::Recurring;
+
 #[derive(Default, Serialize)]
 pub struct Tally {
     pub format: &'static str,
@@ -24,6 +26,8 @@ pub struct Tally {
     pub projects: BTreeMap<String, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sessions: Option<Sessions>,
+    #[serde(flatten)]
+    pub recurring: Recurring,
     pub skips: Vec<Skip>,
     pub warnings: Vec<String>,
 }
@@ -78,8 +82,11 @@ impl Tally {
         lines.push(result + ".");
         let place = |name: &str| if name == "user" { "for every project".into() } else { one_line(name) };
         lines.extend(self.projects.iter().map(|(name, added)| format!("{added:>7}  {}", place(name))));
+        lines.extend(self.recurring.lines(self.projects.len() > 1));
         if self.sessions.is_some() && self.added > 0 && !self.dry_run {
             lines.push("In each project, `sayonce review` shows the rules and corrections that were caught.".into());
+            lines
+                .push("Or let your agent word them: /sayonce:distill in the plugin, or the MCP prompt distill.".into());
         }
         lines
     }

@@ -146,6 +146,11 @@ pub fn at_session_start(app: &App) -> Result<Option<String>> {
     }))
 }
 
+/// How many shared memories the user has yet to accept.
+pub fn waiting(app: &App) -> Result<usize> {
+    Ok(Folder::read(app)?.waiting().count())
+}
+
 fn waiting_sentence(number: usize) -> String {
     let these = count(number, "shared memory is", "shared memories are");
     format!("{these} waiting in {}/, unused until you accept them with `sayonce trust`", folder::NAME)

@@ -14,6 +14,7 @@ use sayonce_text::redact::printable;
 
 use self::commands::*;
 use super::console::Console;
+use super::hints::Hints;
 use super::mcp;
 use crate::context::app::App;
 use crate::system::VERSION;
@@ -66,6 +67,7 @@ enum Command {
     Share(share::Args),
     Trust(trust::Args),
     Setup(setup::Args),
+    Status(status::Args),
     Doctor(doctor::Args),
     Project(project::Args),
     Config(config::Args),
@@ -100,6 +102,10 @@ where
     PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
+pub fn command_names() -> Vec<String> {
+    Cli::command().get_subcommands().map(|command| command.get_name().to_owned()).collect()
+}
+
 /// A failure that the command's own output has explained.
 #[derive(Debug)]
 pub struct Reported;
@@ -115,7 +121,7 @@ pub fn run(host: Rc<dyn Host>, arguments: &[String]) -> Next {
         Ok(cli) => cli,
         Err(error) => {
             let (stream, code) = if error.use_stderr() { (Stream::Errors, USAGE) } else { (Stream::Output, 0) };
-            host.print(stream, &printable(&error.to_string()));
+            host.print(stream, &printable(&Hints::spelled(&*host, &error.to_string())));
             return Next::Exit(code);
         }
     };
@@ -171,6 +177,7 @@ fn run_command(app: &App, command: Command, console: &Console) -> Result<()> {
         Command::Share(args) => args.run(app, console),
         Command::Trust(args) => args.run(app, console),
         Command::Setup(args) => args.run(app, console),
+        Command::Status(args) => args.run(app, console),
         Command::Doctor(args) => args.run(app, console),
         Command::Project(args) => args.run(app, console),
         Command::Config(args) => args.run(app, console),

@@ -12,12 +12,15 @@ use sayonce_memory::store::zone_of;
 use sayonce_text::redact::printable;
 use serde::Serialize;
 
+use super::hints::Hints;
 use crate::system::host::{Host, Stream};
 use crate::system::json;
 use crate::system::reporter::Reporter;
 
 /// Work that ends sooner than this shows no progress at all.
 const PROGRESS_EVERY_MS: i64 = 200;
+/// Where standard error is no terminal, each report is a line that stays.
+const LOGGED_EVERY_MS: i64 = 10_000;
 const ERASE_LINE: &str = "\r\x1b[K";
 
 #[derive(Clone, Copy)]
@@ -41,11 +44,15 @@ pub struct Console {
     may_get_enter: Cell<bool>,
 }
 
+fn progress_interval(host: &dyn Host) -> i64 {
+    if host.is_terminal(Stream::Errors) { PROGRESS_EVERY_MS } else { LOGGED_EVERY_MS }
+}
+
 impl Console {
     pub fn new(host: Rc<dyn Host>, is_json: bool) -> Self {
         let is_plain = host.variable("NO_COLOR").is_some() || host.variable("TERM").as_deref() == Some("dumb");
         let has_colour = !is_plain && host.is_terminal(Stream::Output);
-        let progress_due = Cell::new(host.now() + PROGRESS_EVERY_MS);
+        let progress_due = Cell::new(host.now() + progress_interval(&*host));
         let zone = zone_of(host.clone());
         Self {
             host,
@@ -71,7 +78,12 @@ impl Console {
 
     /// The result of a command: `value` with `--json`, and otherwise `lines`.
     pub fn emit<T: Serialize>(&self, value: impl FnOnce() -> T, lines: impl FnOnce() -> Vec<String>) {
-        if self.is_json { self.write(&json::line(&value())) } else { self.lines(lines()) }
+        if self.is_json {
+            return self.write(&json::line(&value()));
+        }
+        let Some(hints) = Hints::under_npx(&*self.host) else { return self.lines(lines()) };
+        let hints = hints.sparing(&serde_json::to_value(value()).unwrap_or_default());
+        self.lines(lines().iter().map(|line| hints.spell(line)).collect());
     }
 
     pub fn lines(&self, lines: Vec<String>) {
@@ -113,18 +125,18 @@ impl Console {
     }
 }
 
-/// Progress is shown on a terminal only, and all of it goes to standard error.
+/// All of it goes to standard error.
 impl Reporter for Console {
     fn remark(&self, text: &str) {
         self.end_progress();
-        self.host.print(Stream::Errors, &format!("{}\n", printable(text)));
+        self.host.print(Stream::Errors, &format!("{}\n", printable(&Hints::spelled(&*self.host, text))));
     }
 
     fn progress(&self, text: &dyn Fn() -> String) {
         let now = self.host.now();
         if now >= self.progress_due.get() {
-            self.progress_due.set(now + PROGRESS_EVERY_MS);
-            self.announce(&text());
+            self.progress_due.set(now + progress_interval(&*self.host));
+            if self.host.is_terminal(Stream::Errors) { self.announce(&text()) } else { self.remark(&text()) }
         }
     }
 

@@ -21,6 +21,7 @@ use sayonce_memory::shelf::Pace;
 use sayonce_memory::store::inject::{Audience, Injection};
 use serde_json::{Value, json};
 
+use super::hints::Hints;
 use crate::agents::client::Client;
 use crate::agents::clients::{self, Speaker};
 use crate::agents::dialect::{Dialect, Moment};
@@ -123,7 +124,7 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
     let session = Session::new(&app.register().store, payload.session(), payload.text(&["agent_id"]));
     let hook =
         Hook { app: &app, payload, client, dialect, session, is_plugin: options.is_plugin, fault: RefCell::default() };
-    let answer = match moment {
+    let mut answer = match moment {
         Moment::SessionStart => hook.session_start(),
         Moment::SubagentStart => hook.subagent_start(),
         Moment::Prompt => hook.prompt(),
@@ -136,6 +137,7 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
     if let Some(cause) = hook.fault.take() {
         note(home, payload.event(), &cause);
     }
+    answer.notices.iter_mut().for_each(|notice| *notice = Hints::spelled(host, notice));
     Ok(dialect.spell(payload.event(), answer))
 }
 

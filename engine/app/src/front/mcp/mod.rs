@@ -5,6 +5,7 @@
 mod arguments;
 mod frames;
 mod outline;
+mod prompts;
 mod read_tools;
 mod size;
 mod tools;
@@ -21,9 +22,11 @@ use serde_json::Value;
 
 use self::arguments::Arguments;
 pub use self::frames::{Frame, Frames};
+use self::prompts::{PROMPTS, Prompt};
 use self::size::{RESULT_BYTES, bounded};
 use self::tools::{Effect, TOOLS};
 use self::workplace::{Workplace, why_no_project};
+use super::hints::Hints;
 use crate::agents::setup;
 use crate::context::app::App;
 use crate::context::project::Checkout;
@@ -72,6 +75,22 @@ impl Server {
         TOOLS.iter().map(tools::Tool::describe).collect()
     }
 
+    /// The `prompts` of a `prompts/list` result.
+    pub fn prompts(&self) -> Value {
+        if self.is_double {
+            return Value::Array(Vec::new());
+        }
+        PROMPTS.iter().map(Prompt::describe).collect()
+    }
+
+    /// A `prompts/get` result, or the message of an error about its parameters.
+    pub fn prompt(&self, name: &str) -> Result<Value, String> {
+        PROMPTS.iter().find(|prompt| prompt.name == name).map(Prompt::result).ok_or_else(|| {
+            let names: Vec<_> = PROMPTS.iter().map(|prompt| prompt.name).collect();
+            format!("there is no such prompt; the prompts are {}", names.join(", "))
+        })
+    }
+
     /// Whether to ask a client that offers roots for them: after `initialized`, after a change, and before a call.
     pub fn wants_roots(&self) -> bool {
         !self.is_double && self.workplace.wants_roots(&*self.home.host)
@@ -90,6 +109,9 @@ impl Server {
         let outcome = self.try_call(name, arguments);
         let is_error = outcome.is_err();
         let text = outcome.unwrap_or_else(|error| inert(shorten(&format!("{error:#}"), MAX_ERROR_BYTES).as_ref()));
+        // What is read is stored text, which stays as it is.
+        let is_stored = !is_error && TOOLS.iter().any(|tool| tool.name == name && tool.effect == Effect::Reads);
+        let text = if is_stored { text } else { Hints::spelled(&*self.home.host, &text) };
         Reply { text: bounded(&[text], RESULT_BYTES), is_error }
     }
 

@@ -103,7 +103,16 @@ pub fn recall_corrections(app: &App, arguments: &Arguments) -> Result<String> {
     Ok(format!("{rules}\n{verdicts}"))
 }
 
+fn list_candidates(app: &App, arguments: &Arguments) -> Result<String> {
+    let candidates = crate::ops::review::candidates(app, arguments.count("recent", 50, MAX_LIMIT)?)?;
+    let lines = candidates.iter().map(|it| line(app, it, LINE_BYTES)).collect::<Result<_>>()?;
+    Ok(or_else(section("Candidates, the most repeated first:", lines), "There are no candidates.", RESULT_BYTES))
+}
+
 pub fn list_memory(app: &App, arguments: &Arguments) -> Result<String> {
+    if arguments.flag("candidates") == Some(true) {
+        return list_candidates(app, arguments);
+    }
     let store = &app.store;
     let kind = arguments.choice::<Kind>("kind");
     let recent =

@@ -186,7 +186,7 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "list_memory",
         description: "List the rules and newest memories, with status. Call when asked what is remembered.",
-        parameters: &[takes("recent", Shape::Count, "How many"), KIND],
+        parameters: &[takes("recent", Shape::Count, "How many"), KIND, takes("candidates", Shape::Flag, "Only those")],
         effect: Effect::Reads,
         is_always_loaded: false,
         run: read_tools::list_memory,

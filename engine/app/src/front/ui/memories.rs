@@ -103,8 +103,12 @@ pub fn search(app: &App, arguments: &mut Arguments) -> Result<Value> {
     };
     let query: String = arguments.take("query")?;
     let retired: bool = arguments.take("retired")?;
-    let by_id = match query.trim().parse() {
+    // A word or a number is searched for, even if an id begins with it.
+    let typed = query.trim();
+    let is_mixed = typed.contains(char::is_numeric) && typed.contains(char::is_alphabetic);
+    let by_id = match typed.parse() {
         Ok(id) => app.store.find(&id)?.or(app.store.find_turn(&id)?),
+        Err(_) if is_mixed && typed.len() >= 4 => app.store.get(typed).ok(),
         Err(_) => None,
     };
     let Results { mut listed, next, is_cut } = if let Some(memory) = by_id {

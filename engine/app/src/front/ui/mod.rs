@@ -81,13 +81,13 @@ impl Response {
         Self::json(status, &json!({ "error": cause }))
     }
 
-    fn failure(error: &Error) -> Self {
+    fn failure(home: &Home, error: &Error) -> Self {
         let status = match error.downcast_ref() {
             Some(sayonce_memory::Error::NotFound(_)) => 404,
             None | Some(sayonce_memory::Error::Invalid(_)) => 400,
             Some(_) => 500,
         };
-        Self::refusal(status, &format!("{error:#}"))
+        Self::refusal(status, &super::hints::Hints::spelled(&*home.host, &format!("{error:#}")))
     }
 }
 
@@ -173,7 +173,7 @@ impl Dashboard {
         let folder = crate::system::home::followed_folder(&*self.home.host, &self.folder);
         match route.call(&self.home, &folder, &request.body) {
             Ok(value) => Response::json(200, &value),
-            Err(error) => Response::failure(&error),
+            Err(error) => Response::failure(&self.home, &error),
         }
     }
 }

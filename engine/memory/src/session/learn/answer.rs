@@ -4,6 +4,7 @@
 //! never changes what the user wrote or confirmed.
 
 use sayonce_text::claims::{self, Likeness};
+use sayonce_text::prompts::is_for_every_project;
 
 use super::notice::{News, tell_later};
 use crate::record::content::{Content, Guard, Kind, Origin, Scope};
@@ -18,6 +19,10 @@ use crate::store::{Store, Writer, Written};
 
 fn can_answer(content: &Content) -> bool {
     content.verdict.is_none() && !matches!(content.kind, Kind::Goal | Kind::Episode | Kind::File)
+}
+
+fn is_about_every_project(open: &OpenAsk, answer: &Content) -> bool {
+    !matches!(open.ask.cause, Cause::Cure { .. }) && is_for_every_project(&open.ask.words, answer.kind.is_standing())
 }
 
 /// Whether `answer` may take the place of the words that were caught.
@@ -46,10 +51,13 @@ fn inherit(answer: &mut Content, caught: &Content) {
 }
 
 impl Store {
-    /// Stores what an agent has written. The user is told of it at the end of the turn.
-    pub fn remember_for_agent(&self, content: Content, scope: Scope) -> Result<Written> {
+    /// Stores what an agent has written. The user is told of it at the end of the turn. Without a scope, it is for
+    /// the project, unless the words that it answers were for all of them.
+    pub fn remember_for_agent(&self, content: Content, scope: Option<Scope>) -> Result<Written> {
         let content = Content { origin: Origin::Agent, ..content };
         let open = if can_answer(&content) { OpenAsk::closest(self, &content.text)? } else { None };
+        let is_general = open.as_ref().is_some_and(|open| is_about_every_project(open, &content));
+        let scope = scope.unwrap_or(if is_general { Scope::User } else { Scope::Project });
         let written = match &open {
             Some(open) => self.answer(open, content, scope)?,
             None => self.remember(content, scope)?,
@@ -100,7 +108,10 @@ impl Store {
         // Nothing is retired for an answer that is then refused.
         let screened = self.admit(content.clone())?;
         let caught = open.ask.caught.as_ref().map(|id| self.find(id)).transpose()?.flatten();
-        let caught = caught.filter(|caught| may_replace(self, &screened, caught));
+        let caught = caught.filter(|caught| {
+            let reaches_as_far = scope == Scope::User || caught.scope == scope;
+            reaches_as_far && may_replace(self, &screened, caught)
+        });
         if let Some(caught) = &caught {
             inherit(&mut content, caught);
         }

@@ -71,6 +71,9 @@ impl Said {
         }
         let known = same_as(store, &content)?;
         let is_plain = content.tier() == Tier::Advice;
+        let is_general = is_plain && prompts::is_for_every_project(&content.text, true);
+        let scope = if is_general { Scope::User } else { Scope::Project };
+        let known = known.filter(|known| known.scope == Scope::User || !is_general);
         // A standing wish in the user's own words is worth more than a candidate or an agent's wording of it.
         let stands_for_it = |known: &Memory| {
             let is_theirs = known.voice() == Voice::User && known.tier() == Tier::Advice && known.kind.is_standing();
@@ -80,10 +83,10 @@ impl Said {
             return count_again(store, known, &content);
         }
         let id = Id::derived(&["caught", session.as_str(), &claims::canonical(&content.text)]);
-        if store.has_known(&id)? {
+        if store.has_known(&id)? || store.has_known_in(scope, &id)? {
             return Ok(None);
         }
-        match store.remember_as(id, content, Scope::Project) {
+        match store.remember_as(id, content, scope) {
             Ok(written) => Ok(Some(Catch { memory: written.memory, is_new: written.is_new, is_promoted: is_plain })),
             Err(Error::Invalid(_)) => Ok(None),
             Err(error) => Err(error),
@@ -92,7 +95,7 @@ impl Said {
 }
 
 /// The memory that has the same words, or else makes the same point.
-fn same_as(store: &Store, said: &Content) -> Result<Option<Memory>> {
+pub(super) fn same_as(store: &Store, said: &Content) -> Result<Option<Memory>> {
     if let Some(same) = store.newest(&Key::Same(said), 1)?.pop() {
         return Ok(Some(same));
     }

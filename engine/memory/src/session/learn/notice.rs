@@ -3,7 +3,7 @@
 use sayonce_text::words::{one_line, shorten};
 
 use crate::named;
-use crate::record::content::Guard;
+use crate::record::content::{Guard, Scope};
 use crate::record::error::Result;
 use crate::record::id::Id;
 use crate::record::memory::Memory;
@@ -43,7 +43,8 @@ pub fn notice(memory: &Memory) -> String {
         }
         _ => String::new(),
     };
-    format!("sayonce: {did}: \"{words}\"{guards} Undo: sayonce forget {id}")
+    let reach = if memory.scope == Scope::User { " for every project" } else { "" };
+    format!("sayonce: {did}{reach}: \"{words}\"{guards} Undo: sayonce forget {id}")
 }
 
 fn tell(memory: &Memory, news: News) -> Option<String> {

@@ -3,11 +3,13 @@
 //! Invariant: words that the store has heard before, live or in an earlier replay, are neither counted as said again
 //! nor brought back after the user dropped them.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use sayonce_text::prompts::Utterance;
 
 use super::chronicle::Source;
+use super::habits::{Habits, RepeatedRequest, ReturningFailure};
 use super::hearing::own_words;
 use super::{Capture, Learned, Learner};
 use crate::record::content::Scope;
@@ -22,6 +24,7 @@ pub struct Replay<'a> {
     store: &'a Store,
     capture: Capture,
     retired: BTreeSet<String>,
+    habits: RefCell<Habits>,
 }
 
 impl Learner {
@@ -35,7 +38,7 @@ impl Learner {
 
 impl<'a> Replay<'a> {
     pub fn new(store: &'a Store, capture: Capture) -> Result<Self> {
-        Ok(Self { store, capture, retired: store.retired_sayings(Scope::Project)? })
+        Ok(Self { store, capture, retired: store.retired_sayings(Scope::Project)?, habits: RefCell::default() })
     }
 
     /// Follows an event that the store has not heard before, and notes what later sessions may repeat of it.
@@ -44,18 +47,30 @@ impl<'a> Replay<'a> {
             Happening::Prompt { text } if self.capture.corrections => {
                 let mut recurrences = Recurrences::read(self.store, &learner.session)?;
                 *text = own_words(self.store, &mut recurrences, text)?;
-                recurrences.meet_requests(Utterance::read(text).requests());
+                let words = Utterance::read(text);
+                recurrences.meet_requests(words.requests());
+                self.habits.borrow_mut().note_prompt(&words, &learner.session, event.at);
                 recurrences.save()?;
             }
             Happening::Did(Step { failure: Some(failure), .. }) if !failure.signature.is_empty() => {
                 let mut recurrences = Recurrences::read(self.store, &learner.session)?;
                 recurrences.meet_failure(&failure.signature);
+                self.habits.borrow_mut().note_failure(failure, &learner.session);
                 recurrences.save()?;
             }
             _ => {}
         }
         learner.observe(&event);
         Ok(())
+    }
+
+    /// Stores for `review` what the replayed sessions kept asking for. Each comes with whether its memory is new.
+    pub fn save_repeated(&self) -> Result<Vec<(RepeatedRequest, bool)>> {
+        self.habits.borrow().keep_requests(self.store, &self.retired)
+    }
+
+    pub fn returning_failures(&self) -> Result<Vec<ReturningFailure>> {
+        self.habits.borrow().returning_failures(self.store)
     }
 
     /// Stores the turns that `learner` has seen end since the last call, and returns how many are new.

@@ -42,7 +42,11 @@ impl Progress {
     fn show(&self, run: &Run, more: u64) {
         run.reporter.progress(&|| {
             let [done, total] = [self.done + more, self.total].map(|bytes| bytes.div_ceil(1_000_000));
-            format!("Read {done} of {total} MB, and found {}…", count(run.tally.added, "memory", "memories"))
+            let turns = count(run.tally.sessions.as_ref().map_or(0, |it| it.turns), "turn", "turns");
+            format!(
+                "Read {done} of {total} MB, and found {turns} and {}…",
+                count(run.tally.added, "memory", "memories")
+            )
         });
     }
 }
@@ -84,7 +88,9 @@ pub fn replay(run: &mut Run, project: Project, recordings: &[Recording], progres
         }
         progress.done += recording.size();
     }
+    stage.sum_up(run)?;
     if !run.tally.dry_run {
+        run.reporter.progress(&|| "Indexing the memories and the history…".into());
         app.store.project.upkeep(Effort::Full)?;
         app.store.turns.upkeep(Effort::Full)?;
         if let Some(retention) = app.config.retention() {
@@ -229,6 +235,19 @@ impl Stage<'_> {
                 self.save(run, playing)?;
             }
         }
+        Ok(())
+    }
+
+    /// Tells what kept coming back, once all sessions have been played.
+    fn sum_up(&self, run: &mut Run) -> Result<()> {
+        let project = &self.app.project.checkout.root;
+        for (request, is_new) in self.replay.save_repeated()? {
+            if is_new {
+                run.tally.add(sayonce_memory::Kind::Correction, project, 1);
+            }
+            run.tally.recurring.add_request(project, request);
+        }
+        run.tally.recurring.add_failures(project, self.replay.returning_failures()?);
         Ok(())
     }
 

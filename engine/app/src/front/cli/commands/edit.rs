@@ -1,5 +1,5 @@
 use anyhow::Result;
-use sayonce_memory::record::content::{Guard, Kind};
+use sayonce_memory::record::content::{Guard, Kind, Scope};
 use sayonce_memory::store::Writer;
 
 use crate::context::app::App;
@@ -8,11 +8,12 @@ use crate::front::cli::choice;
 use crate::front::console::Console;
 use crate::ops::change::{self, Change, Edited};
 
-/// Change a memory: reword, pin, confirm or revive it, or close a goal
+/// Change a memory: reword, move, pin, confirm or revive it, or close a goal
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sayonce edit 7k2m9x4q1b8d --text \"Use pnpm, never npm or yarn\"
   sayonce edit 7k2m9x4q1b8d --kind rule --pin
+  sayonce edit 7k2m --scope user
   sayonce edit 7k2m9x4q1b8d --check \"protect prod/**\" --guard block")]
 pub struct Args {
     id: String,
@@ -24,6 +25,9 @@ pub struct Args {
     reason: Option<String>,
     #[arg(long, value_parser = choice::<Kind>(Kind::NAMES), ignore_case = true)]
     kind: Option<Kind>,
+    /// Move it to this project, or to the user, for every project; it gets a new id
+    #[arg(long, value_parser = choice::<Scope>(Scope::NAMES), ignore_case = true)]
+    scope: Option<Scope>,
     /// The files that it is about; may be repeated, and "" removes them
     #[arg(long = "file", value_name = "PATH")]
     files: Option<Vec<String>>,
@@ -68,6 +72,7 @@ impl Args {
             text: self.text,
             reason: self.reason,
             kind: self.kind,
+            scope: self.scope,
             files: self.files,
             paths: self.paths,
             until: self.until,

@@ -20,6 +20,7 @@ pub mod review;
 pub mod setup;
 pub mod share;
 pub mod show;
+pub mod status;
 pub mod summarize;
 pub mod sync;
 pub mod timeline;
