@@ -35,7 +35,9 @@ scenario("a prefix names a turn", (box) => {
 
 scenario("an agent cannot lift a blocking rule by a prefix of its id", (box) => {
   const id = box.remember("Never use npm", "--kind", "rule", "--guard", "block");
-  const stops = (prefix) => JSON.stringify(box.session().propose(`sayonce forget ${prefix}`)).includes(id);
+  const session = box.session();
+  session.propose("npm install");
+  const stops = (prefix) => JSON.stringify(session.propose(`sayonce forget ${prefix}`)).includes(id);
   assert.deepEqual([id.slice(0, 3), "iii"].map(stops), [true, false]);
 });
 

@@ -54,7 +54,7 @@ impl Recurring {
         }
         for InProject { project, found } in self.failures.iter().take(SHOWN) {
             let fix = found.fix.as_ref().map_or(String::new(), |id| format!(" (fix {id})"));
-            lines.push(line(found.sessions, &found.error, project) + &fix);
+            lines.push(line(found.sessions, &found.error.replace(&format!("{project}/"), ""), project) + &fix);
         }
         lines
     }

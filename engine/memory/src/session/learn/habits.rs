@@ -13,6 +13,7 @@ use crate::record::content::{Content, Kind, Origin, Scope};
 use crate::record::error::{Error, Result};
 use crate::record::id::Id;
 use crate::record::memory::Memory;
+use crate::record::tier::Tier;
 use crate::record::time::Time;
 use crate::session::event::Failure;
 use crate::session::recurrence::{MAX_REQUESTS, REQUEST_TERMS, is_one_request};
@@ -21,14 +22,19 @@ use crate::store::Store;
 
 /// Twice may be one task that was taken up again.
 const MIN_SESSIONS: usize = 3;
+/// A prompt in which this many sentences recur is a template, or a program's message that was pasted.
+const PASTED_SENTENCES: usize = 3;
 const HANDFUL: usize = 5;
 /// A term in more requests than this is compared in the latest of them only.
 const MAX_COMPARED: usize = 500;
-/// The day's business. A request must have [`MIN_OWN_TERMS`] beyond these.
+/// The day's business. Two requests are one only if they have the same terms beyond these, or [`MIN_OWN_TERMS`] of them.
 const ROUTINE: &str = "commit push pull merge rebase git pr request branch main master origin remote upstream create \
     open make new draft change changes everything stage current latest update fix resolve conflict issue comment \
     review address please let lets ok okay yes now go ahead continue left off work implement plan following look \
-    good great thanks also just";
+    good great thanks also just run test try again check done md file these those them then first";
+/// Errors that say only that something failed, or that are the client's own.
+const UNTELLING: &[&str] =
+    &["exited with code", "exit status", "task failed", "CONFLICT (", "expect(received)", "<tool_use_error>"];
 const MIN_OWN_TERMS: usize = 2;
 
 /// Words that were said in several sessions, and that now wait in `review`.
@@ -61,16 +67,27 @@ pub(super) struct Habits {
     failures: BTreeMap<String, (String, BTreeSet<Id>)>,
 }
 
+/// Whether a sentence only says what the person has done, or leads up to something pasted.
+fn only_tells(sentence: &str) -> bool {
+    let lower = sentence.to_lowercase().replace('’', "'");
+    let is_own_deed = ["i've ", "i have ", "i'm ", "i am ", "i just "].iter().any(|start| lower.starts_with(start));
+    lower.trim_end_matches('\\').ends_with(':') || (is_own_deed && !Utterance::read(sentence).may_last())
+}
+
 impl Habits {
     pub fn note_prompt(&mut self, words: &Utterance, session: &Id, time: Time) {
-        let requests = words.requests().filter(|text| !is_chatter(text)).map(|text| {
+        let requests = words.requests().filter(|text| !is_chatter(text) && !only_tells(text)).map(|text| {
             let terms = sayonce_search::terms(text).into_iter().collect();
             Request { text: one_line(text), terms, session: session.clone(), time }
         });
-        self.requests.extend(requests.filter(|it| REQUEST_TERMS.contains(&it.terms.len())).take(MAX_REQUESTS));
+        self.requests
+            .extend(requests.filter(|it| (2..=*REQUEST_TERMS.end()).contains(&it.terms.len())).take(MAX_REQUESTS));
     }
 
     pub fn note_failure(&mut self, failure: &Failure, session: &Id) {
+        if UNTELLING.iter().any(|words| failure.line.contains(words)) {
+            return;
+        }
         let (line, sessions) = self.failures.entry(failure.signature.clone()).or_default();
         *line = one_line(&failure.line);
         sessions.insert(session.clone());
@@ -92,6 +109,9 @@ impl Habits {
             }
             own_shared.retain(|&at, own| {
                 let other = &self.requests[at].terms;
+                if request.terms.difference(&routine).eq(other.difference(&routine)) {
+                    return true;
+                }
                 *own >= MIN_OWN_TERMS
                     && is_one_request(request.terms.intersection(other).count(), request.terms.len(), other.len())
             });
@@ -106,14 +126,23 @@ impl Habits {
             |places: &[usize]| places.iter().map(|&at| &self.requests[at].session).collect::<BTreeSet<_>>().len();
         let mut groups: Vec<_> = self.requests.iter().zip(self.likenesses()).collect();
         groups.sort_by_cached_key(|(request, places)| Reverse((sessions(places), request.time)));
+        groups.retain(|(_, places)| sessions(places) >= MIN_SESSIONS);
+        let mut in_prompt = BTreeMap::<_, usize>::new();
+        for (request, _) in &groups {
+            *in_prompt.entry((&request.session, request.time)).or_default() += 1;
+        }
         let mut taken = BTreeSet::new();
         let mut recurring = Vec::new();
         for (request, places) in groups {
             let is_another = places.iter().all(|at| !taken.contains(at));
-            if is_another && sessions(&places) >= MIN_SESSIONS {
-                recurring.push((request, sessions(&places)));
-                taken.extend(places);
+            if !is_another {
+                continue;
             }
+            let is_pasted = in_prompt[&(&request.session, request.time)] >= PASTED_SENTENCES;
+            if !is_pasted || Utterance::read(&request.text).may_last() {
+                recurring.push((request, sessions(&places)));
+            }
+            taken.extend(places);
         }
         recurring
     }
@@ -138,7 +167,8 @@ impl Habits {
         let mut failures: Vec<_> = self.failures.iter().filter(|(_, (_, met))| met.len() >= MIN_SESSIONS).collect();
         failures.sort_by_key(|(_, (_, met))| Reverse(met.len()));
         let describe = |(signature, (line, met)): (&String, &(String, BTreeSet<Id>))| {
-            let fix = store.newest(&Key::Fix(signature), 1)?.pop().map(|fix| fix.id);
+            let fix =
+                store.newest(&Key::Fix(signature), 1)?.pop().filter(|fix| fix.tier() == Tier::Advice).map(|fix| fix.id);
             Ok(ReturningFailure { error: line.clone(), sessions: met.len(), fix })
         };
         failures.into_iter().take(HANDFUL).map(describe).collect()
