@@ -76,7 +76,7 @@ scenario("edit --scope moves a memory there and back, as it is", (box) => {
 scenario("words for all of one's projects get the user's scope", async (box) => {
   assert.equal(box.json("remember", "I sign commits in all my projects").scope, "user");
   assert.equal(box.json("remember", "Admins see the tasks in all projects").scope, "project");
-  for (const prompt of ["In all my projects, never use yarn", "Never use bower in any of my repos"]) {
+  for (const prompt of ["In all my projects, never use yarn", "Never use npm in any of my repos"]) {
     box.session().prompt(prompt);
     const caught = box.memories().find(({ text }) => text === prompt);
     assert.deepEqual([caught.scope, caught.tier, caught.guard], ["user", "advice", "on"], prompt);

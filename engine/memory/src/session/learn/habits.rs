@@ -77,7 +77,8 @@ fn only_tells(sentence: &str) -> bool {
 impl Habits {
     pub fn note_prompt(&mut self, words: &Utterance, session: &Id, time: Time) {
         let requests = words.requests().filter(|text| !is_chatter(text) && !only_tells(text)).map(|text| {
-            let terms = sayonce_search::terms(text).into_iter().collect();
+            // A file is the same with its ending and without.
+            let terms = sayonce_search::terms(&text.replace('.', " ")).into_iter().collect();
             Request { text: one_line(text), terms, session: session.clone(), time }
         });
         self.requests
