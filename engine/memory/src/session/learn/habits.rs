@@ -22,8 +22,8 @@ use crate::store::Store;
 
 /// Twice may be one task that was taken up again.
 const MIN_SESSIONS: usize = 3;
-/// A prompt in which this many sentences recur is a template, or a program's message that was pasted.
-const PASTED_SENTENCES: usize = 3;
+/// A longer prompt is mostly a template or something pasted, whose lines recur without being anybody's wish.
+const MAX_TYPED_LINES: usize = 3;
 const HANDFUL: usize = 5;
 /// A term in more requests than this is compared in the latest of them only.
 const MAX_COMPARED: usize = 500;
@@ -75,7 +75,11 @@ fn only_tells(sentence: &str) -> bool {
 }
 
 impl Habits {
-    pub fn note_prompt(&mut self, words: &Utterance, session: &Id, time: Time) {
+    pub fn note_prompt(&mut self, prompt: &str, session: &Id, time: Time) {
+        if prompt.lines().filter(|line| !line.trim().is_empty()).count() > MAX_TYPED_LINES {
+            return;
+        }
+        let words = Utterance::read(prompt);
         let requests = words.requests().filter(|text| !is_chatter(text) && !only_tells(text)).map(|text| {
             // A file is the same with its ending and without.
             let terms = sayonce_search::terms(&text.replace('.', " ")).into_iter().collect();
@@ -128,22 +132,13 @@ impl Habits {
         let mut groups: Vec<_> = self.requests.iter().zip(self.likenesses()).collect();
         groups.sort_by_cached_key(|(request, places)| Reverse((sessions(places), request.time)));
         groups.retain(|(_, places)| sessions(places) >= MIN_SESSIONS);
-        let mut in_prompt = BTreeMap::<_, usize>::new();
-        for (request, _) in &groups {
-            *in_prompt.entry((&request.session, request.time)).or_default() += 1;
-        }
         let mut taken = BTreeSet::new();
         let mut recurring = Vec::new();
         for (request, places) in groups {
-            let is_another = places.iter().all(|at| !taken.contains(at));
-            if !is_another {
-                continue;
-            }
-            let is_pasted = in_prompt[&(&request.session, request.time)] >= PASTED_SENTENCES;
-            if !is_pasted || Utterance::read(&request.text).may_last() {
+            if places.iter().all(|at| !taken.contains(at)) {
                 recurring.push((request, sessions(&places)));
+                taken.extend(places);
             }
-            taken.extend(places);
         }
         recurring
     }

@@ -47,9 +47,8 @@ impl<'a> Replay<'a> {
             Happening::Prompt { text } if self.capture.corrections => {
                 let mut recurrences = Recurrences::read(self.store, &learner.session)?;
                 *text = own_words(self.store, &mut recurrences, text)?;
-                let words = Utterance::read(text);
-                recurrences.meet_requests(words.requests());
-                self.habits.borrow_mut().note_prompt(&words, &learner.session, event.at);
+                recurrences.meet_requests(Utterance::read(text).requests());
+                self.habits.borrow_mut().note_prompt(text, &learner.session, event.at);
                 recurrences.save()?;
             }
             Happening::Did(Step { failure: Some(failure), .. }) if !failure.signature.is_empty() => {
