@@ -86,6 +86,16 @@ impl<'a> Utterance<'a> {
         self.sentences.iter().filter(is_request).map(|it| it.text)
     }
 
+    /// The requests that plainly tell the agent what to do, or how. A heading, a link or a remark does not.
+    pub fn demands(&self) -> impl Iterator<Item = &'a str> {
+        let is_demand = |it: &&Sentence| {
+            let leads_up = it.text.trim_end_matches('\\').ends_with(':');
+            !leads_up && (it.has(Cue::Order) || it.has(Cue::Task) || may_last(it))
+        };
+        let requests: Vec<_> = self.requests().collect();
+        self.sentences.iter().filter(is_demand).map(|it| it.text).filter(move |text| requests.contains(text))
+    }
+
     /// A sentence that asks for new work and says by itself what that is.
     pub fn new_work(&self) -> Option<&'a str> {
         let names_work = |it: &&Sentence| {

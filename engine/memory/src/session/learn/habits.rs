@@ -67,20 +67,13 @@ pub(super) struct Habits {
     failures: BTreeMap<String, (String, BTreeSet<Id>)>,
 }
 
-/// Whether a sentence only says what the person has done, or leads up to something pasted.
-fn only_tells(sentence: &str) -> bool {
-    let lower = sentence.to_lowercase().replace('’', "'");
-    let is_own_deed = ["i've ", "i have ", "i'm ", "i am ", "i just "].iter().any(|start| lower.starts_with(start));
-    lower.trim_end_matches('\\').ends_with(':') || (is_own_deed && !Utterance::read(sentence).may_last())
-}
-
 impl Habits {
     pub fn note_prompt(&mut self, prompt: &str, session: &Id, time: Time) {
         if prompt.lines().filter(|line| !line.trim().is_empty()).count() > MAX_TYPED_LINES {
             return;
         }
         let words = Utterance::read(prompt);
-        let requests = words.requests().filter(|text| !is_chatter(text) && !only_tells(text)).map(|text| {
+        let requests = words.demands().filter(|text| !is_chatter(text)).map(|text| {
             // A file is the same with its ending and without.
             let terms = sayonce_search::terms(&text.replace('.', " ")).into_iter().collect();
             Request { text: one_line(text), terms, session: session.clone(), time }
