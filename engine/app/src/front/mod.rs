@@ -3,8 +3,8 @@
 pub mod cli;
 pub mod console;
 pub mod embedded;
-mod history;
 mod hints;
+mod history;
 pub mod hook;
 pub mod mcp;
 pub mod ui;

@@ -7,8 +7,8 @@ mod gist;
 mod passage;
 mod pattern;
 mod prose;
-mod recap;
 mod reach;
+mod recap;
 mod typed;
 mod utterance;
 
@@ -17,7 +17,7 @@ pub use correction::{Caught, Setting, Sort};
 pub use gist::{TITLE_BYTES, deed_in, excerpt, headline};
 pub use passage::{Passage, Side, Sought};
 pub use prose::document_title;
-pub use recap::recap_date;
 pub use reach::is_for_every_project;
+pub use recap::recap_date;
 pub use typed::typed_text;
 pub use utterance::{Utterance, ends_in_question};
