@@ -42,7 +42,7 @@ impl Progress {
     fn show(&self, run: &Run, more: u64) {
         run.reporter.progress(&|| {
             let [done, total] = [self.done + more, self.total].map(|bytes| bytes.div_ceil(1_000_000));
-            let turns = count(run.tally.sessions.as_ref().map_or(0, |it| it.turns), "turn", "turns");
+            let turns = count(run.tally.turns, "turn", "turns");
             format!(
                 "Read {done} of {total} MB, and found {turns} and {}…",
                 count(run.tally.added, "memory", "memories")
