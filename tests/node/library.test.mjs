@@ -33,7 +33,7 @@ withLibrary("it shares a project with the executable, and sees its writes at onc
   assert.deepEqual([library.list(), library.recall("port"), box.files()], [[], [], []], "reading creates nothing");
   const note = { text: "Invoices are rounded per line", kind: "decision", reason: "the tax office says so" };
   const memory = library.remember(note);
-  assert.deepEqual(box.memories(), [memory]);
+  assert.deepEqual(box.memories(), [{ ...memory, tier: "advice" }]);
   const other = box.remember("Invoices are sent on Mondays");
   assert.deepEqual(ids(library.recall("invoices rounded")), box.recall("invoices rounded"));
   assert.deepEqual(ids(library.list({ kinds: ["fact"] })), [other]);

@@ -91,6 +91,7 @@ struct Source<'a> {
     hidden: &'a [u32],
     only: Option<Vec<u32>>,
     cosines: Option<Vec<f32>>,
+    is_history: bool,
 }
 
 impl Source<'_> {
@@ -100,6 +101,7 @@ impl Source<'_> {
             hidden: self.hidden,
             only: self.only.as_deref(),
             similarity: self.cosines.as_deref(),
+            is_found_by_words: self.is_history,
         }
     }
 }
@@ -277,13 +279,22 @@ impl Store {
         if search.purpose == Purpose::Recall {
             self.attach_graphs()?;
         }
-        let snapshots = self.shelves_for(search).into_iter().map(Shelf::snapshot).collect::<Result<Vec<_>>>()?;
+        let shelves = self.shelves_for(search);
+        let snapshots = shelves.iter().map(|shelf| shelf.snapshot()).collect::<Result<Vec<_>>>()?;
         let similarities = self.similarities(search);
         let mut sources = Vec::new();
-        for snapshot in &snapshots {
+        for (shelf, snapshot) in shelves.iter().zip(&snapshots) {
+            let is_history = shelf.folder == self.turns.folder;
             for (segment, hidden) in snapshot.segments()? {
                 let only = search.filter.documents_in(segment, snapshot.scope)?;
-                sources.push(Source { snapshot, segment, hidden, only, cosines: similarities.of(segment)? });
+                sources.push(Source {
+                    snapshot,
+                    segment,
+                    hidden,
+                    only,
+                    cosines: similarities.of(segment)?,
+                    is_history,
+                });
             }
         }
         let parts: Vec<_> = sources.iter().map(Source::part).collect();

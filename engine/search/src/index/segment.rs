@@ -142,6 +142,12 @@ impl Segment {
         self.read_each(Section::Rows, cells(docs, self.header.row_width()), |_, bytes| Row::parse(bytes))
     }
 
+    pub(crate) fn vectors(&self, docs: &[u32]) -> Result<Vec<Vector>, Damage> {
+        self.read_each(Section::Vectors, cells(docs, DIMENSIONS as u64), |_, bytes| {
+            bytes.try_into().map_err(|_| Damage("a vector is cut short"))
+        })
+    }
+
     pub(crate) fn for_each_vector(&self, mut visit: impl FnMut(u32, &Vector)) -> Result<(), Damage> {
         let Range { start, end } = self.header.section(Section::Vectors);
         let step = VECTORS_PER_READ * DIMENSIONS;

@@ -13,12 +13,14 @@ pub struct Part<'a> {
     pub only: Option<&'a [u32]>,
     /// An embedding model's cosine between the query and each document; NaN where there is none.
     pub similarity: Option<&'a [f32]>,
+    /// Its documents are long, so hashed embeddings only weigh those that words have found, and no scan is paid for.
+    pub is_found_by_words: bool,
 }
 
 impl<'a> Part<'a> {
     /// The whole of a segment.
     pub fn new(segment: &'a Segment) -> Self {
-        Self { segment, hidden: &[], only: None, similarity: None }
+        Self { segment, hidden: &[], only: None, similarity: None, is_found_by_words: false }
     }
 }
 

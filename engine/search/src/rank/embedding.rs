@@ -36,7 +36,7 @@ pub(super) fn fuse(corpus: &Corpus, plan: &Plan, found: &mut Vec<Candidate>) -> 
     if plan.concepts.is_empty() {
         return Ok(());
     }
-    let nearest = nearest(corpus, &embed(corpus, plan))?;
+    let nearest = nearest(corpus, &embed(corpus, plan), found)?;
     found.retain(|candidate| candidate.score() > 0.0);
     found.sort_by(Candidate::best_first);
     let scores: Vec<f32> = found.iter().map(Candidate::score).collect();
@@ -77,9 +77,15 @@ fn embed(corpus: &Corpus, plan: &Plan) -> Vector {
     sum.finish()
 }
 
-fn nearest(corpus: &Corpus, query: &Vector) -> Result<Vec<(f32, Candidate)>, Damage> {
+fn nearest(corpus: &Corpus, query: &Vector, found: &[Candidate]) -> Result<Vec<(f32, Candidate)>, Damage> {
     let kernel = Kernel::best();
     candidates::by_scores(corpus, DEPTH, |part| {
+        if corpus.parts[part].is_found_by_words {
+            let docs: Vec<u32> = found.iter().filter(|it| it.part == part).map(|it| it.doc).collect();
+            let vectors = corpus.parts[part].segment.vectors(&docs)?;
+            let cosines = vectors.iter().map(|vector| vector::cosine(kernel.dot(query, vector)));
+            return Ok(docs.into_iter().zip(cosines).filter(|(_, cosine)| *cosine >= MIN_COSINE).collect());
+        }
         if let Some(graph) = corpus.parts[part].segment.graph()
             && admits_most(corpus, part)?
             && let Some(close) = proposed(corpus, part, graph.nearest(query))?

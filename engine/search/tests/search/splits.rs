@@ -36,6 +36,7 @@ fn hits_do_not_depend_on_splits_or_hidden_documents() {
         let (whole, split) = ([load(visible)], piles.into_iter().map(load).collect::<Vec<_>>());
         let [whole, split] = [&whole[..], &split].map(|loaded| {
             let parts = loaded.iter().map(|(hidden, cosines, segment)| Part {
+                is_found_by_words: false,
                 hidden,
                 similarity: (seed % 3 == 0).then_some(cosines),
                 ..Part::new(segment)
