@@ -7,10 +7,12 @@ use std::ops::Range;
 
 use super::activity::{self, Activity};
 use super::invocation::Invocation;
-use super::programs::{family, only_looks};
+use super::programs::{family, listed, only_looks};
 use super::{Action, Place, script};
 
 const MAX_SHOWN_CHARS: usize = 120;
+/// Past this, looking each word up costs more than judging by every check that bans a text.
+const MAX_WORD_KEYS: usize = 96;
 
 #[derive(Clone, Debug, Default)]
 pub struct Effects {
@@ -21,6 +23,10 @@ pub struct Effects {
     pub(super) unheeded: Vec<Range<usize>>,
     pub changes: Vec<Change>,
     pub commit_messages: Vec<String>,
+    /// The name of the tool, for effects made by `of_tool`.
+    pub tool: Option<String>,
+    /// The changes that replace a whole file, by position.
+    pub(super) overwrites: Vec<usize>,
     pub(super) read: Vec<String>,
     written: Vec<String>,
 }
@@ -33,6 +39,14 @@ pub struct Run {
     pub shown: String,
     /// The runs that launch this one, as positions in `Effects::runs`.
     pub launchers: Vec<usize>,
+    /// Where it runs, if the call tells.
+    pub folder: Option<String>,
+    /// What the call sets for it, as `NAME=VALUE`.
+    pub variables: Vec<String>,
+    /// How many of the call's changes are made by the time that it ends.
+    pub changes_so_far: usize,
+    /// Its position in `Effects::commit_messages`.
+    pub(super) message: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,9 +77,33 @@ pub enum Key<'a> {
     AnyFile,
     AddedText,
     CommitMessage,
+    /// A word of the added text.
+    Word(&'a str),
+    /// The added text has too many words to list.
+    ManyWords,
+    Tool,
+    TurnEnd,
+    /// No call has it. It marks the checks for which reads and listings must be recorded.
+    Looks,
 }
 
-impl Key<'_> {
+fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| (3..=64).contains(&word.len()))
+}
+
+impl Change {
+    pub fn path(&self) -> &str {
+        let (Self::Write { path, .. } | Self::Remove { path } | Self::Revert { path }) = self;
+        path
+    }
+}
+
+impl<'a> Key<'a> {
+    /// A key of every call that adds `text` and lists its words.
+    pub fn telling_word(text: &'a str) -> Option<Self> {
+        words_in(text).max_by_key(|word| word.len()).map(Self::Word)
+    }
+
     pub fn text(self) -> String {
         match self {
             Self::Program(program) => format!("run:{}", family(program)),
@@ -76,6 +114,11 @@ impl Key<'_> {
             Self::AnyFile => "file".to_owned(),
             Self::AddedText => "text".to_owned(),
             Self::CommitMessage => "commit".to_owned(),
+            Self::Word(word) => format!("word:{word}"),
+            Self::ManyWords => "words".to_owned(),
+            Self::Tool => "tool".to_owned(),
+            Self::TurnEnd => "end".to_owned(),
+            Self::Looks => "looks".to_owned(),
         }
     }
 }
@@ -84,7 +127,20 @@ impl Run {
     pub(super) fn new(call: Invocation, words: &[String], launchers: Vec<usize>) -> Self {
         let chars = words.iter().flat_map(|word| word.chars().chain([' ']));
         let shown: String = chars.take_while(|c| *c != '\n').take(MAX_SHOWN_CHARS).collect();
-        Self { call, shown: shown.trim_end().to_owned(), launchers }
+        Self {
+            call,
+            shown: shown.trim_end().to_owned(),
+            launchers,
+            folder: None,
+            variables: Vec::new(),
+            changes_so_far: 0,
+            message: None,
+        }
+    }
+
+    /// Whether it is run for what it shows, so that its exit code is an answer and not a failure.
+    pub fn is_a_look(&self) -> bool {
+        activity::of(&self.call) == Activity::Looking || listed("lsof pgrep ss netstat", &self.call.program)
     }
 
     /// Whether its arguments are things to print or look for, so that a flag among them is only mentioned.
@@ -111,20 +167,53 @@ impl Effects {
         effects
     }
 
-    /// Index keys, sorted. A check can concern this call only if it shares one.
+    /// Calling a tool of this name, whatever it does.
+    pub fn of_tool(name: &str) -> Self {
+        Self { tool: Some(name.to_owned()), ..Self::default() }
+    }
+
+    /// Counts what a file held as removed by a command that replaces it, so that only new text is added.
+    pub fn recall_overwritten(&mut self, content_of: impl Fn(&str) -> Option<String>) {
+        for &at in &self.overwrites {
+            if let Change::Write { path, added, removed } = &mut self.changes[at]
+                && !added.is_empty()
+            {
+                *removed = content_of(path).unwrap_or_default();
+            }
+        }
+    }
+
+    /// Index keys, sorted. This call can violate a check only if they share one.
     pub fn keys(&self) -> Vec<String> {
-        let mut keys = Vec::new();
+        let added = self.changes.iter().flat_map(|change| match change {
+            Change::Write { added, .. } => words_in(added),
+            _ => words_in(""),
+        });
+        let mut words = BTreeSet::new();
+        let mut keys = self.keys_without_words();
+        for word in added {
+            if words.insert(word) && words.len() > MAX_WORD_KEYS {
+                words.clear();
+                keys.push(Key::ManyWords.text());
+                break;
+            }
+        }
+        keys.extend(words.into_iter().map(|word| Key::Word(word).text()));
+        keys.sort();
+        keys
+    }
+
+    /// The keys of its commands and files, sorted.
+    pub fn keys_without_words(&self) -> Vec<String> {
+        let mut keys = Vec::from_iter(self.tool.as_ref().map(|_| Key::Tool));
         for Run { call, .. } in &self.runs {
             keys.push(Key::Program(&call.program));
             let subcommand = call.known_subcommand();
             keys.extend(subcommand.map(|subcommand| Key::Subcommand(&call.program, subcommand)));
             keys.extend(call.flags.iter().filter(|flag| flag.name.starts_with("--")).map(|flag| Key::Flag(&flag.name)));
         }
-        let changed = self
-            .changes
-            .iter()
-            .map(|(Change::Write { path, .. } | Change::Remove { path } | Change::Revert { path })| path);
-        for name in changed.chain(&self.read).flat_map(|path| path.split('/')) {
+        let changed = self.changes.iter().map(Change::path);
+        for name in changed.chain(self.read.iter().map(String::as_str)).flat_map(|path| path.split('/')) {
             keys.extend([Key::AnyFile, Key::Name(name)]);
             keys.extend(name.rsplit_once('.').map(|(_, extension)| Key::Extension(extension)));
         }
@@ -146,6 +235,16 @@ impl Effects {
     /// The message of the last commit that the call makes.
     pub fn commit_message(&self) -> Option<&str> {
         self.commit_messages.last().map(String::as_str)
+    }
+
+    /// The message of the commit that `run` makes.
+    pub fn message_of(&self, run: &Run) -> Option<&str> {
+        self.commit_messages.get(run.message?).map(String::as_str)
+    }
+
+    /// Whether the later run happens only if the earlier one passes.
+    pub fn must_pass_for(&self, earlier: usize, later: usize) -> bool {
+        !self.unheeded.iter().any(|runs| runs.contains(&earlier) && !runs.contains(&later))
     }
 
     /// The most telling thing that the call does. `Other` for a command that could not be understood.

@@ -26,6 +26,7 @@ pub use self::invocation::Invocation;
 pub use self::patch::from_patch;
 pub use self::place::Place;
 pub use self::programs::{family, has_subcommands, is_shell, listed};
+pub use self::wrappers::launched;
 
 /// One tool call, in terms common to every client.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

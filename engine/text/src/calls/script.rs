@@ -13,12 +13,14 @@ use super::effects::{Change, Effects, Run};
 use super::files::{self, Access};
 use super::invocation::Invocation;
 use super::place::{Place, is_absolute, resolve};
+use super::programs::listed;
 use super::words::Unquoted;
 use super::wrappers::{self, Inner};
 use super::{Action, from_patch};
 
 pub(super) const MAX_PATH_BYTES: usize = 1024;
 const MAX_LAUNCHER_DEPTH: usize = 8;
+const MAX_VARIABLES: usize = 32;
 /// Bounds the text copied between commands, which `a=$a$a` or a `tee` to many files would multiply.
 const MAX_COPIED_BYTES: usize = 4 * 1024 * 1024;
 
@@ -30,8 +32,20 @@ pub(super) fn note(command: &str, place: &Place, effects: &mut Effects) {
     let budget = Budget::new();
     let launchers = Vec::new();
     let strictness = Strictness::default();
-    Shell { effects, root, cwd, previous: None, variables, functions, launchers, strictness, budget, copied: 0 }
-        .script(command);
+    Shell {
+        effects,
+        root,
+        cwd,
+        previous: None,
+        variables,
+        functions,
+        launchers,
+        environment: Vec::new(),
+        strictness,
+        budget,
+        copied: 0,
+    }
+    .script(command);
 }
 
 struct Shell<'a> {
@@ -44,6 +58,8 @@ struct Shell<'a> {
     functions: BTreeMap<String, Node>,
     /// The runs that the current command is inside of, outermost first.
     launchers: Vec<usize>,
+    /// The variables that the current command is given, as `NAME=VALUE`.
+    environment: Vec<String>,
     strictness: Strictness,
     budget: Budget,
     copied: usize,
@@ -111,12 +127,19 @@ impl Shell<'_> {
                     let pairs = assignments.iter().chain(&words).filter_map(|word| word.split_once('='));
                     self.variables.extend(pairs.map(|(name, value)| (name.to_owned(), value.to_owned())));
                 }
-                self.redirected(redirects, input, literals, |shell, input| {
+                if words.first().is_some_and(|word| word == "export") {
+                    self.set_variables(&words);
+                }
+                let exported = self.environment.len();
+                self.set_variables(&assignments);
+                let output = self.redirected(redirects, input, literals, |shell, input| {
                     match words.first().and_then(|name| shell.functions.remove(name)) {
                         Some(body) => shell.node(&body, input, literals),
                         None => shell.run(&words, input),
                     }
-                })
+                });
+                self.environment.truncate(exported);
+                output
             }
             NodeKind::Pipeline { commands, .. } => {
                 let first = self.effects.runs.len();
@@ -206,7 +229,9 @@ impl Shell<'_> {
                     match op.as_str() {
                         "<<<" => input = Some(target),
                         "<" => self.touch(Access::Read, &target, None),
-                        ">" | ">>" | ">|" | "&>" | "&>>" => outputs.extend(self.path(&target).map(|path| (path, *fd))),
+                        ">" | ">>" | ">|" | "&>" | "&>>" => {
+                            outputs.extend(self.path(&target).map(|path| (path, *fd, !op.ends_with(">>"))))
+                        }
                         _ => {}
                     }
                 }
@@ -214,7 +239,8 @@ impl Shell<'_> {
             }
         }
         let mut output = body(self, input);
-        for (path, fd) in outputs {
+        for (path, fd, replaces) in outputs {
+            self.effects.overwrites.extend(replaces.then_some(self.effects.changes.len()));
             let text = if fd == 2 { None } else { output.take() };
             self.effects.write(path, text.unwrap_or_default(), String::new());
         }
@@ -261,21 +287,49 @@ impl Shell<'_> {
         if call.program == "yarn" && call.operands.is_empty() && !call.is_inquiry() {
             call.operands.push("install".to_owned());
         }
+        let messages = self.effects.commit_messages.len();
+        let folder = self.folder_of(&call);
         let output = if call.is_inquiry() && call.program != "echo" { None } else { self.act(&call, words, &input) };
         let index = self.effects.runs.len();
-        self.effects.runs.push(Run::new(call, words, self.launchers.clone()));
+        let is_env = listed("env cross-env sudo", &call.program);
+        self.effects.runs.push(Run {
+            folder,
+            variables: self.environment.clone(),
+            changes_so_far: self.effects.changes.len(),
+            message: (self.effects.commit_messages.len() > messages).then_some(messages),
+            ..Run::new(call, words, self.launchers.clone())
+        });
         if self.launchers.len() >= MAX_LAUNCHER_DEPTH {
             return output;
         }
         let Some(inner) = wrappers::inner(words) else { return output };
         self.launchers.push(index);
         let output = match inner {
-            Inner::Words(words) => self.run(words, input),
+            Inner::Words(inner) => {
+                if is_env {
+                    self.set_variables(&words[..words.len() - inner.len()]);
+                }
+                self.run(inner, input)
+            }
             Inner::Script(script) => self.child_script(Some(script)),
             Inner::Stdin => self.child_script(input),
         };
         self.launchers.pop();
         output
+    }
+
+    fn set_variables(&mut self, words: &[String]) {
+        let room = MAX_VARIABLES - self.environment.len();
+        let settings = words.iter().filter(|word| word.contains('=') && word.len() <= MAX_PATH_BYTES);
+        self.environment.extend(settings.take(room).cloned());
+    }
+
+    /// Where a command works: in the current folder, or the one that it is told to.
+    fn folder_of(&self, call: &Invocation) -> Option<String> {
+        let is_told = listed("git make npm pnpm yarn bun uv poetry go", &call.program);
+        let told =
+            call.flags.iter().filter(|flag| is_told && listed("-C --dir --prefix --cwd --directory", &flag.name));
+        self.path(told.filter_map(|flag| flag.value.as_deref()).next().unwrap_or("."))
     }
 
     fn child_script(&mut self, script: Stream) -> Stream {
@@ -294,7 +348,11 @@ impl Shell<'_> {
                 call.values("-C").for_each(|folder| shell.change_folder(folder));
             }
             for (access, path) in files::touched(call, words) {
+                let at = shell.effects.changes.len();
                 shell.touch(access, &path, added);
+                if added.is_some() && !call.has("-a") && !call.has("--append") {
+                    shell.effects.overwrites.extend(at..shell.effects.changes.len());
+                }
             }
         });
         match (call.program.as_str(), call.subcommand()) {

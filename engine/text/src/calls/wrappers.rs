@@ -40,6 +40,14 @@ const LAUNCHERS: &[(&str, &str, &str, usize)] = &[
 const PACKAGE_PROGRAMS: &str =
     "tsc tsx ts-node jest vitest mocha cypress eslint prettier biome prisma playwright vite webpack next drizzle-kit";
 
+/// The command that these words come down to, without its launchers.
+pub fn launched(mut words: &[String]) -> &[String] {
+    while let Some(Inner::Words(inner @ [_, ..])) = inner(words) {
+        words = inner;
+    }
+    words
+}
+
 pub(super) fn inner(words: &[String]) -> Option<Inner<'_>> {
     let (program, arguments) = words.split_first()?;
     let program = family(program_name(program));

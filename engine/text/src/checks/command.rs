@@ -6,9 +6,11 @@
 use std::fmt;
 
 use super::syntax::quote;
-use crate::calls::{Invocation, Key, family, has_subcommands};
+use crate::calls::{Invocation, Key, family, has_subcommands, launched, listed};
 
 pub(super) const ANY_PROGRAM: &str = "*";
+/// Stands for any one operand.
+const ANY_OPERAND: &str = "<any>";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Command {
@@ -31,6 +33,25 @@ impl Command {
 
     pub fn words(&self) -> &[String] {
         &self.words
+    }
+
+    pub fn with(&self, more: &[String]) -> Self {
+        let words = [&self.words, more].concat();
+        Self { call: Invocation::new(&words), words }
+    }
+
+    /// The commands that do the same work: without a launcher or a `.`, and with or without a package manager's `run`.
+    pub fn spellings(&self) -> Vec<Self> {
+        let mut words = launched(&self.words).to_vec();
+        words.retain(|word| word != "." && word != "./...");
+        let mut other = words.clone();
+        match words.as_slice() {
+            [manager, ..] if !listed("npm pnpm yarn bun", manager) => {}
+            [_, run, _, ..] if run == "run" => drop(other.remove(1)),
+            [_, _, ..] => other.insert(1, "run".to_owned()),
+            _ => {}
+        }
+        [words, other].into_iter().filter_map(Self::new).collect()
     }
 
     fn first_flag(&self) -> usize {
@@ -71,9 +92,9 @@ impl Command {
                 call.flags.iter().filter(|flag| flag.name == wanted.name).any(|flag| {
                     match (&wanted.value, &flag.value) {
                         (None, _) => true,
-                        (Some(wanted), Some(value)) => wanted == value,
+                        (Some(wanted), Some(value)) => wanted == value || wanted.contains('*') && fits(wanted, value),
                         // The value of a flag not known to take one was read as an operand.
-                        (Some(wanted), None) => call.operands.contains(wanted),
+                        (Some(wanted), None) => call.operands.iter().any(|operand| is_operand(wanted, operand)),
                     }
                 })
             })
@@ -89,6 +110,13 @@ impl Command {
         (self.call.program == ANY_PROGRAM || names_program(&self.call.program, &call.program))
             && self.subcommand().is_none_or(|subcommand| call.subcommand() == Some(subcommand))
     }
+}
+
+/// Whether `text` is what `pattern` says, where `*` is any text at all and braces list alternatives.
+pub(super) fn fits(pattern: &str, text: &str) -> bool {
+    let flat = |text: &str| text.replace('/', "\0");
+    let alternatives = super::braces::expand(pattern).unwrap_or_else(|_| vec![pattern.to_owned()]);
+    alternatives.iter().any(|pattern| super::glob::matches(&flat(pattern), &flat(text)))
 }
 
 /// `python` names `python3.12`, but `python3` does not name `python`.
@@ -111,7 +139,9 @@ fn is_operand(wanted: &str, operand: &str) -> bool {
     // A lone `*`, as in `git add *`, is the shell's own and means itself.
     let is_pattern = wanted.contains('*') && wanted.contains(char::is_alphanumeric);
     let is_folder = wanted.strip_suffix("/**").is_some_and(|folder| super::glob::matches(folder, operand));
-    names_program(wanted, operand) || is_pattern && (is_folder || super::glob::matches(wanted, operand))
+    wanted == ANY_OPERAND
+        || names_program(wanted, operand)
+        || is_pattern && (is_folder || super::glob::matches(wanted, operand))
 }
 
 impl fmt::Display for Command {

@@ -56,6 +56,11 @@ impl Glob {
         self.patterns.iter().any(|pattern| pattern.lies_in(folder))
     }
 
+    /// The last name that each alternative spells out.
+    pub fn last_names(&self) -> impl Iterator<Item = &str> {
+        self.patterns.iter().filter_map(|pattern| pattern.stem().rsplit('/').find(|name| !name.contains(['*', '?'])))
+    }
+
     /// A call on a file that it covers has one of these.
     pub fn keys(&self) -> impl Iterator<Item = String> {
         self.patterns.iter().map(|pattern| pattern.key().text())
@@ -115,7 +120,7 @@ impl Pattern {
     }
 }
 
-fn is_outside(path: &str) -> bool {
+pub(super) fn is_outside(path: &str) -> bool {
     path.starts_with('/') || path.starts_with("~/") || path.get(1..3) == Some(":/")
 }
 

@@ -3,12 +3,16 @@
 //! Invariant: asking about a command (`--help`, `--dry-run`, `git stash list`) neither breaks a rule nor follows it.
 
 use super::Judgement::{self, Followed, NotApplicable, Violated};
-use super::command::{ANY_PROGRAM, Command};
-use super::{Clause, Glob, Guarded};
+use super::command::{ANY_PROGRAM, Command, fits};
+use super::conditions::{Conditions, created_branch};
+use super::obligation::{Moment, Obligation};
+use super::pattern::Pattern;
+use super::texts::{imports, occurrences, uses};
+use super::trail::{Witness, marks_of};
+use super::wording::either_words;
+use super::{Clause, Form, Guarded, asking};
 use crate::calls::{Change, Effects, Invocation, Run, is_shell, listed};
-
-/// Files that talk about code, where banned code is only mentioned.
-const PROSE_EXTENSIONS: &str = "md mdx mdc markdown txt rst adoc";
+use crate::words::lines_beyond;
 
 pub(super) fn gravest(judgements: impl Iterator<Item = Judgement>) -> Judgement {
     let mut gravest = NotApplicable;
@@ -22,61 +26,258 @@ pub(super) fn gravest(judgements: impl Iterator<Item = Judgement>) -> Judgement 
     gravest
 }
 
-pub(super) fn clause(clause: &Clause, effects: &Effects) -> Judgement {
-    match clause {
-        Clause::Ban { command, instead } => gravest(effects.runs.iter().map(|run| ban(command, instead, run, effects))),
-        Clause::Require(command) => {
-            let subject = command.without_flags();
-            gravest(effects.runs.iter().filter(|run| subject.covers(&run.call)).map(|run| match &run.call {
-                call if command.covers(call) => Followed(format!("ran `{}`", run.shown)),
-                call if is_harmless(call, &subject) => NotApplicable,
-                _ => Violated(format!("`{}` lacks `{}`", run.shown, command.flag_text())),
-            }))
-        }
-        Clause::BanPipe { from, into } => gravest(effects.pipes.iter().map(|(sources, sinks)| {
-            let is_sink = |run: &&Run| {
-                // A shell that is given a script treats its input as data.
-                let runs_input = is_shell(&run.call.program) && (run.call.operands.is_empty() || run.call.has("-s"));
-                if is_shell(&into.call.program) { runs_input } else { into.covers(&run.call) }
-            };
-            let source = effects.runs[sources.clone()].iter().find(|run| from.covers(&run.call));
-            let piped = source.zip(effects.runs[sinks.clone()].iter().find(is_sink));
-            piped
-                .map_or(NotApplicable, |(from, into)| Violated(format!("pipes `{}` into `{}`", from.shown, into.shown)))
-        })),
-        Clause::BanImport(package) => gravest(effects.changes.iter().map(|change| match change {
-            Change::Write { path, added, removed }
-                if !is_prose(path) && imports(added, package) > imports(removed, package) =>
-            {
-                Violated(format!("imports `{package}` in `{path}`"))
+/// One clause, against one call or the end of a turn.
+pub(super) struct Trial<'a> {
+    pub clause: &'a Clause,
+    pub conditions: &'a Conditions,
+    pub effects: &'a Effects,
+    pub witness: &'a dyn Witness,
+}
+
+/// The part of a call that a judgement is about.
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Run(usize),
+    File(&'a str),
+    Whole,
+}
+
+impl Trial<'_> {
+    pub fn of_call(&self) -> Judgement {
+        let effects = self.effects;
+        let of_runs = (0..effects.runs.len()).map(|at| self.limited(self.run(at), Subject::Run(at)));
+        let of_changes =
+            effects.changes.iter().map(|change| self.limited(self.change(change), Subject::File(change.path())));
+        let of_reads = effects.read().iter().map(|path| self.limited(self.read(path), Subject::File(path)));
+        gravest(of_runs.chain(of_changes).chain(of_reads).chain([self.limited(self.tool(), Subject::Whole)]))
+    }
+
+    pub fn of_end(&self) -> Judgement {
+        match self.clause {
+            Clause::Obligation(obligation) if obligation.before.contains(&Moment::Done) => {
+                let judgement = obligation.judge(&Moment::Done, self.conditions, self.witness.trail(), &[]);
+                self.limited(judgement, Subject::Whole)
             }
             _ => NotApplicable,
-        })),
-        Clause::Files(Guarded::Reads, glob) => {
-            let read = effects.read().iter().find(|path| glob.covers(path));
-            read.map_or(NotApplicable, |path| Violated(format!("reads `{path}`")))
         }
-        Clause::Files(guarded, glob) => gravest(effects.changes.iter().map(|change| match change {
-            Change::Write { path, .. } if *guarded != Guarded::Deletions && glob.covers(path) => {
-                Violated(format!("writes `{path}`"))
+    }
+
+    /// Conditions are weighed last, since they may cost a look at the session.
+    fn limited(&self, judgement: Judgement, subject: Subject) -> Judgement {
+        if judgement == NotApplicable || !self.admits(subject) {
+            return NotApplicable;
+        }
+        match (judgement, &self.conditions.unless_asked) {
+            (Violated(_), Some(words)) if self.is_asked(words, subject) => NotApplicable,
+            (Violated(evidence), Some(_)) => Violated(format!("{evidence}, which the user did not ask for")),
+            (judgement, _) => judgement,
+        }
+    }
+
+    fn admits(&self, subject: Subject) -> bool {
+        let Self { conditions, witness, .. } = *self;
+        let runs = &self.effects.runs;
+        match subject {
+            Subject::Run(at) => {
+                // An obligation's folder is that of the command that it asks for.
+                let is_in_folder = matches!(self.clause, Clause::Obligation(_)) || conditions.admit_folder(&runs[at]);
+                is_in_folder && !conditions.excepts(runs, at) && conditions.admit_branch(runs, at, witness)
             }
-            Change::Remove { path } if *guarded != Guarded::Edits && (glob.covers(path) || glob.lies_in(path)) => {
+            Subject::File(path) => conditions.admit_file(path) && conditions.admit_branch(runs, runs.len(), witness),
+            Subject::Whole => conditions.admit_branch(runs, runs.len(), witness),
+        }
+    }
+
+    fn is_asked(&self, given: &[String], subject: Subject) -> bool {
+        let mut words: Vec<&str> = given.iter().map(String::as_str).collect();
+        match (self.clause, subject) {
+            (Clause::Ban { command, .. }, Subject::Run(at)) => {
+                let call = &self.effects.runs[at].call;
+                let usual = asking::usual_words(call);
+                if given.is_empty() || !usual.is_empty() && command.call.flags.is_empty() {
+                    words.extend(asking::own_words(&command.call));
+                }
+                // Naming the very package or target is asking for it.
+                if usual.is_empty() {
+                    let named = call.operands.iter().filter(|it| it.len() > 2 && !command.call.operands.contains(it));
+                    words.extend(named.map(|it| it.rsplit_once('@').map_or(it.as_str(), |(name, _)| name)));
+                }
+            }
+            (Clause::BanInEdit { text, .. } | Clause::BanImport(text), _) => words.push(text),
+            (Clause::BanTool(_), _) if given.is_empty() => {
+                let name = self.effects.tool.as_deref().and_then(|name| name.rsplit("__").next());
+                words.extend(name.into_iter().flat_map(|name| name.split('_').take(1)));
+            }
+            (clause, Subject::File(path)) => {
+                words.extend(path.rsplit('/').next());
+                if let (Clause::Files(_, glob) | Clause::BanCreate(glob), []) = (clause, given) {
+                    words.extend(glob.last_names());
+                }
+            }
+            (_, Subject::Run(at)) if given.is_empty() => words.extend(asking::own_words(&self.effects.runs[at].call)),
+            _ => {}
+        }
+        asking::is_asked(&words, self.witness.trail())
+    }
+
+    fn run(&self, at: usize) -> Judgement {
+        let run = &self.effects.runs[at];
+        match (self.clause, self.effects.message_of(run)) {
+            (Clause::Ban { command, instead }, _) => ban(command, instead, run, self.effects),
+            (Clause::Require(command), _) => require(
+                &command.without_flags(),
+                run,
+                || command.covers(&run.call),
+                || format!("`{}`", command.flag_text()),
+            ),
+            (Clause::RequireWords { command, any_of }, _) => {
+                let is_met = || any_of.iter().any(|words| command.with(words).covers(&run.call));
+                require(command, run, is_met, || either_words(any_of))
+            }
+            (Clause::RequireVariable { command, variable }, _) => {
+                let wanted = if variable.contains('=') { variable.clone() } else { format!("{variable}=*") };
+                require(command, run, || run.variables.iter().any(|set| fits(&wanted, set)), || format!("`{variable}`"))
+            }
+            (Clause::BanPipe { from, into }, _) if from.covers(&run.call) => self.pipe(at, into),
+            (Clause::BanInCommit(text), Some(message)) => {
+                match occurrences(&message.to_lowercase(), &text.to_lowercase()) {
+                    0 => Followed(format!("committed without `{text}`")),
+                    _ => Violated(format!("the commit message has `{text}`")),
+                }
+            }
+            (Clause::Form(Form::NotInCommit, pattern), Some(message)) if pattern.is_in(message) => {
+                Violated(format!("the commit message matches `{pattern}`"))
+            }
+            (Clause::Form(Form::NotInCommit, pattern), Some(_)) => Followed(format!("committed without `{pattern}`")),
+            (Clause::Form(Form::CommitSubject, pattern), Some(message)) => {
+                form("the commit's subject", message.lines().next().unwrap_or_default(), pattern)
+            }
+            (Clause::Form(Form::CommitMessage, pattern), Some(message)) => form("the commit message", message, pattern),
+            (Clause::Form(Form::BranchName, pattern), _) => {
+                created_branch(&run.call).map_or(NotApplicable, |name| form("the branch's name", name, pattern))
+            }
+            (Clause::Obligation(obligation), _) if !run.call.is_inquiry() => self.before_run(obligation, at),
+            _ => NotApplicable,
+        }
+    }
+
+    fn before_run(&self, obligation: &Obligation, at: usize) -> Judgement {
+        let call = &self.effects.runs[at].call;
+        let Some(moment) = obligation.before.iter().find(|moment| moment.is_reached_by(call)) else {
+            return NotApplicable;
+        };
+        let in_call = marks_of(self.effects, at, |earlier| self.effects.must_pass_for(earlier, at));
+        obligation.judge(moment, self.conditions, self.witness.trail(), &in_call)
+    }
+
+    fn pipe(&self, source: usize, into: &Command) -> Judgement {
+        let runs = &self.effects.runs;
+        let is_sink = |run: &&Run| {
+            // A shell that is given a script treats its input as data.
+            let runs_input = is_shell(&run.call.program) && (run.call.operands.is_empty() || run.call.has("-s"));
+            if is_shell(&into.call.program) { runs_input } else { into.covers(&run.call) }
+        };
+        let pipes = self.effects.pipes.iter().filter(|(sources, _)| sources.contains(&source));
+        let sink = pipes.flat_map(|(_, sinks)| &runs[sinks.clone()]).find(is_sink);
+        sink.map_or(NotApplicable, |sink| Violated(format!("pipes `{}` into `{}`", runs[source].shown, sink.shown)))
+    }
+
+    fn change(&self, change: &Change) -> Judgement {
+        match (self.clause, change) {
+            (_, Change::Write { path, added, removed }) => self.write(path, added, removed),
+            (Clause::Files(Guarded::Changes | Guarded::Deletions, glob), Change::Remove { path })
+                if glob.covers(path) || glob.lies_in(path) =>
+            {
                 Violated(format!("removes `{path}`"))
             }
-            Change::Revert { path } if !matches!(guarded, Guarded::Edits | Guarded::Deletions) && glob.covers(path) => {
+            (Clause::Files(Guarded::Changes, glob), Change::Revert { path }) if glob.covers(path) => {
                 Violated(format!("reverts `{path}`"))
             }
             _ => NotApplicable,
-        })),
-        Clause::BanInCommit(text) => gravest(effects.commit_messages.iter().map(|message| {
-            match occurrences(&message.to_lowercase(), &text.to_lowercase()) {
-                0 => Followed(format!("committed without `{text}`")),
-                _ => Violated(format!("the commit message has `{text}`")),
-            }
-        })),
-        Clause::BanInEdit { text, within } => {
-            gravest(effects.changes.iter().map(|change| ban_in_edit(text, within.as_ref(), change)))
         }
+    }
+
+    fn write(&self, path: &str, added: &str, removed: &str) -> Judgement {
+        let conditions = self.conditions;
+        let is_new = || removed.is_empty() && conditions.admit_file(path) && self.witness.lacks(path);
+        match self.clause {
+            Clause::Files(Guarded::Changes | Guarded::Edits, glob) if glob.covers(path) => {
+                Violated(format!("writes `{path}`"))
+            }
+            Clause::BanCreate(glob) if glob.covers(path) && is_new() => Violated(format!("creates `{path}`")),
+            Clause::Form(Form::FileName, pattern) if is_new() => {
+                form(&format!("the name of `{path}`"), path.rsplit('/').next().unwrap_or(path), pattern)
+            }
+            Clause::BanImport(package)
+                if conditions.admit_code(path) && imports(added, package) > imports(removed, package) =>
+            {
+                Violated(format!("imports `{package}` in `{path}`"))
+            }
+            Clause::BanInEdit { text, within }
+                if within.as_ref().map_or(conditions.admit_code(path), |glob| glob.covers(path)) =>
+            {
+                let is_named = within.is_some() || !conditions.within.is_empty();
+                addition(&format!("`{text}`"), path, [uses(removed, text), uses(added, text)], is_named)
+            }
+            Clause::BanPattern { pattern, unless } if conditions.admit_code(path) => {
+                let counts = [pattern.count(removed), pattern.count(added)];
+                // An excuse that the file already held is for something else.
+                if counts[1] > counts[0] && unless.as_ref().is_some_and(|it| it.is_in(&lines_beyond(added, removed))) {
+                    return Followed(format!("added `{pattern}` to `{path}` as the rule allows"));
+                }
+                addition(&format!("text that matches `{pattern}`"), path, counts, !conditions.within.is_empty())
+            }
+            Clause::Obligation(obligation)
+                if obligation.before.contains(&Moment::Edit) && obligation.concerns(path, conditions) =>
+            {
+                let in_call = marks_of(self.effects, self.effects.runs.len(), |_| true);
+                obligation.judge(&Moment::Edit, conditions, self.witness.trail(), &in_call)
+            }
+            _ => NotApplicable,
+        }
+    }
+
+    fn read(&self, path: &str) -> Judgement {
+        match self.clause {
+            Clause::Files(Guarded::Reads, glob) if glob.covers(path) => Violated(format!("reads `{path}`")),
+            _ => NotApplicable,
+        }
+    }
+
+    fn tool(&self) -> Judgement {
+        match (self.clause, &self.effects.tool) {
+            (Clause::BanTool(name), Some(tool)) if fits(name, tool) => Violated(format!("calls `{tool}`")),
+            _ => NotApplicable,
+        }
+    }
+}
+
+fn require(subject: &Command, run: &Run, is_met: impl Fn() -> bool, wanted: impl Fn() -> String) -> Judgement {
+    match &run.call {
+        call if !subject.covers(call) => NotApplicable,
+        _ if is_met() => Followed(format!("ran `{}`", run.shown)),
+        call if is_harmless(call, subject) => NotApplicable,
+        _ => Violated(format!("`{}` lacks {}", run.shown, wanted())),
+    }
+}
+
+fn form(what: &str, text: &str, pattern: &Pattern) -> Judgement {
+    // Only running the call would tell what a variable or a substitution holds.
+    let is_computed = text.split('$').skip(1).any(|rest| rest.starts_with(|c: char| c == '?' || c.is_alphabetic()));
+    match pattern.is_in(text) {
+        true => Followed(format!("{what} matches `{pattern}`")),
+        false if is_computed => NotApplicable,
+        false => Violated(format!("{what} does not match `{pattern}`")),
+    }
+}
+
+/// `is_named` tells that the clause names this file, so that leaving the text out is keeping the rule.
+fn addition(what: &str, path: &str, [before, after]: [usize; 2], is_named: bool) -> Judgement {
+    match after {
+        _ if after > before => Violated(format!("adds {what} to `{path}`")),
+        _ if after < before => Followed(format!("removed {what} from `{path}`")),
+        0 if is_named => Followed(format!("edited `{path}` without {what}")),
+        _ => NotApplicable,
     }
 }
 
@@ -116,62 +317,4 @@ fn is_bare_listing(call: &Invocation) -> bool {
     let names_nothing = call.operands.len() == 1 && call.flags.iter().all(|flag| listed("-l -a -r -v", &flag.name));
     let gets_setting = call.is("git", "config") && call.operands.len() <= 2 && !call.has("--unset");
     gets_setting || names_nothing && ["tag", "branch", "remote"].iter().any(|subcommand| call.is("git", subcommand))
-}
-
-fn ban_in_edit(text: &str, within: Option<&Glob>, change: &Change) -> Judgement {
-    let Change::Write { path, added, removed } = change else { return NotApplicable };
-    if !within.map_or(!is_prose(path), |glob| glob.covers(path)) {
-        return NotApplicable;
-    }
-    match (uses(added, text), uses(removed, text)) {
-        (after, before) if after > before => Violated(format!("adds `{text}` to `{path}`")),
-        (after, before) if after < before => Followed(format!("removed `{text}` from `{path}`")),
-        (0, _) if within.is_some() => Followed(format!("edited `{path}` without `{text}`")),
-        _ => NotApplicable,
-    }
-}
-
-/// Code is only mentioned in a comment, whereas a marker such as `TODO` or `@ts-ignore` lives there.
-fn uses(source: &str, text: &str) -> usize {
-    let is_code = !text.starts_with(['/', '#', '@'])
-        && (text.contains(['.', '(', '{', '!']) || text.ends_with(" any") || text.ends_with(' '));
-    let is_comment = |line: &&str| ["//", "# ", "/*", "* "].iter().any(|mark| line.trim_start().starts_with(mark));
-    match is_code && !text.contains('\n') {
-        true => source.lines().filter(|line| !is_comment(line)).map(|line| occurrences(line, text)).sum(),
-        false => occurrences(source, text),
-    }
-}
-
-fn is_prose(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| listed(PROSE_EXTENSIONS, extension))
-}
-
-/// Counts the lines that import `package` or a part of it, in JavaScript, Python, Rust, Go, Java or Ruby.
-fn imports(text: &str, package: &str) -> usize {
-    let imports_it = |line: &&str| {
-        let line = line.trim_start();
-        let quoted = ["from ", "require(", "require ", "import(", "import "]
-            .iter()
-            .find_map(|keyword| line.split_once(keyword).and_then(|(_, rest)| rest.strip_prefix(['\'', '"'])));
-        let is_bare = !line.contains(['\'', '"']);
-        let module = if is_bare {
-            ["import ", "from ", "use "].iter().find_map(|keyword| line.strip_prefix(keyword))
-        } else {
-            quoted
-        };
-        let rest = module.and_then(|module| module.strip_prefix(package));
-        !line.starts_with(['/', '#', '*'])
-            && rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || "-_".contains(c)))
-    };
-    text.lines().filter(imports_it).count()
-}
-
-/// Counts `needle` where it is not part of a longer word: `print(` is not in `pprint(`.
-fn occurrences(text: &str, needle: &str) -> usize {
-    let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let stands_alone = |&(at, _): &(usize, &str)| {
-        !(needle.starts_with(in_word) && text[..at].ends_with(in_word)
-            || needle.ends_with(in_word) && text[at + needle.len()..].starts_with(in_word))
-    };
-    text.match_indices(needle).filter(stands_alone).count()
 }

@@ -3,41 +3,46 @@
 //! Invariant: a false stop costs more than a miss. A check is derived only from words that leave no doubt, and a call
 //! violates one only by what it plainly does.
 //!
-//! A check is stored and typed as clauses joined by `; `:
-//!
-//! | Clause | Violated by |
-//! |---|---|
-//! | `ban COMMAND[, use COMMAND]…` | running the command, in any spelling, other than as or through a `use` command |
-//! | `require COMMAND FLAGS` | running the command without the flags |
-//! | `ban-pipe COMMAND, into COMMAND` | piping the first into the second; any shell stands for the others |
-//! | `protect GLOB` | writing or removing a matching file |
-//! | `ban-edit GLOB`, `ban-delete GLOB`, `ban-read GLOB` | that one kind of access |
-//! | `ban-in-commit TEXT` | a commit message that has the text, in any case |
-//! | `ban-in-edit TEXT[, in GLOB]` | adding the text to a matching file, or by default to any file but prose |
-//! | `ban-import PACKAGE` | adding a line that imports the package |
-//!
-//! `*` as the program stands for any: `ban * --no-verify`. Double quotes keep a word's spaces, commas and semicolons.
+//! A check is stored and typed as text, which `reference.md` describes.
 
+mod asking;
 mod braces;
 mod command;
+mod conditions;
 mod derive;
+mod example;
 mod glob;
 mod judge;
+mod obligation;
 mod occasion;
+mod parts;
 mod paths;
+mod pattern;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod texts;
+mod trail;
+mod wording;
 
 use std::collections::BTreeSet;
 
 use self::command::Command;
+use self::conditions::Conditions;
 pub use self::derive::derive;
+pub use self::example::Example;
 use self::glob::Glob;
+use self::judge::Trial;
+use self::obligation::{Duty, Obligation};
 pub use self::occasion::{Deed, Occasion};
 pub use self::paths::{check_paths, is_limiting};
+use self::pattern::Pattern;
 pub use self::syntax::CheckError;
+pub use self::trail::{Trail, Witness};
 use crate::calls::{Effects, Key};
+
+/// The language, on one page.
+pub const REFERENCE: &str = include_str!("reference.md");
 
 /// One or more clauses. `Display` and `FromStr` round-trip, and serde uses the same text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +57,24 @@ enum Clause {
     BanInCommit(String),
     BanInEdit { text: String, within: Option<Glob> },
     BanImport(String),
+    RequireWords { command: Command, any_of: Vec<Vec<String>> },
+    RequireVariable { command: Command, variable: String },
+    BanPattern { pattern: Pattern, unless: Option<Pattern> },
+    BanCreate(Glob),
+    BanTool(String),
+    Form(Form, Pattern),
+    Obligation(Obligation),
+    Limited(Box<Clause>, Box<Conditions>),
+}
+
+/// What a pattern is held against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    FileName,
+    BranchName,
+    CommitSubject,
+    CommitMessage,
+    NotInCommit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,26 +94,79 @@ pub enum Judgement {
     NotApplicable,
 }
 
-impl Check {
-    /// Index keys, sorted. A call that shares none of them is `NotApplicable`.
-    pub fn keys(&self) -> Vec<String> {
-        let mut keys = Vec::new();
-        for clause in &self.0 {
-            match clause {
-                Clause::Ban { command, instead } => keys.extend(instead.iter().chain([command]).map(Command::key)),
-                Clause::Require(command) => keys.push(command.without_flags().key()),
-                Clause::BanPipe { from, .. } => keys.push(from.key()),
-                Clause::Files(_, glob) | Clause::BanInEdit { within: Some(glob), .. } => keys.extend(glob.keys()),
-                Clause::BanInEdit { within: None, .. } | Clause::BanImport(_) => keys.push(Key::AddedText.text()),
-                Clause::BanInCommit(_) => keys.push(Key::CommitMessage.text()),
+impl Clause {
+    fn is_about_files(&self) -> bool {
+        matches!(
+            self,
+            Self::Files(..)
+                | Self::BanInEdit { .. }
+                | Self::BanImport(_)
+                | Self::BanPattern { .. }
+                | Self::BanCreate(_)
+                | Self::Form(Form::FileName, _)
+                | Self::Obligation(_)
+        )
+    }
+
+    /// `within` are the globs that limit it.
+    fn keys(&self, within: &[Glob]) -> Vec<String> {
+        let of_writes = || match within {
+            [] => vec![Key::AddedText.text()],
+            _ => within.iter().flat_map(Glob::keys).collect(),
+        };
+        match self {
+            Self::Ban { command, instead } => instead.iter().chain([command]).map(Command::key).collect(),
+            Self::Require(command) => vec![command.without_flags().key()],
+            Self::RequireWords { command, .. }
+            | Self::RequireVariable { command, .. }
+            | Self::BanPipe { from: command, .. } => vec![command.key()],
+            Self::Files(_, glob) | Self::BanCreate(glob) => glob.keys().collect(),
+            Self::BanInEdit { text, .. } | Self::BanImport(text) => match Key::telling_word(text) {
+                Some(word) => vec![word.text(), Key::ManyWords.text()],
+                None => of_writes(),
+            },
+            Self::BanPattern { .. } | Self::Form(Form::FileName, _) => of_writes(),
+            Self::Form(Form::BranchName, _) => {
+                ["checkout", "switch", "branch", "worktree"].map(|it| Key::Subcommand("git", it).text()).into()
             }
+            Self::BanInCommit(_) | Self::Form(..) => vec![Key::CommitMessage.text()],
+            Self::BanTool(_) => vec![Key::Tool.text()],
+            Self::Obligation(Obligation { duty, before, .. }) => {
+                let may_need_looks = !matches!(duty, Duty::Change(_));
+                before.iter().flat_map(|it| it.keys()).chain(may_need_looks.then(|| Key::Looks.text())).collect()
+            }
+            Self::Limited(clause, conditions) => clause.keys(&conditions.within),
         }
-        keys.into_iter().collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
+
+impl Check {
+    /// Index keys, sorted. A call that shares none of them cannot violate it.
+    pub fn keys(&self) -> Vec<String> {
+        self.0.iter().flat_map(|clause| clause.keys(&[])).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Judges a call by itself. A clause that hangs on the session does not apply.
+    pub fn judge(&self, effects: &Effects) -> Judgement {
+        self.judge_in(effects, &Trail::default())
     }
 
     /// A violation of any clause outweighs whatever else the call did right.
-    pub fn judge(&self, effects: &Effects) -> Judgement {
-        judge::gravest(self.0.iter().map(|clause| judge::clause(clause, effects)))
+    pub fn judge_in(&self, effects: &Effects, witness: &dyn Witness) -> Judgement {
+        self.gravest(effects, witness, |trial| trial.of_call())
+    }
+
+    /// Whether the turn may end.
+    pub fn judge_at_end(&self, witness: &dyn Witness) -> Judgement {
+        self.gravest(&Effects::default(), witness, |trial| trial.of_end())
+    }
+
+    fn gravest(&self, effects: &Effects, witness: &dyn Witness, judge: fn(Trial) -> Judgement) -> Judgement {
+        let unlimited = Conditions::default();
+        judge::gravest(self.0.iter().map(|clause| match clause {
+            Clause::Limited(clause, conditions) => judge(Trial { clause, conditions, effects, witness }),
+            clause => judge(Trial { clause, conditions: &unlimited, effects, witness }),
+        }))
     }
 
     /// What the check does, for a person: "stops `npm`".
@@ -99,19 +175,6 @@ impl Check {
     }
 
     pub fn what_it_stops(&self) -> String {
-        let stopped = self.0.iter().map(|clause| match clause {
-            Clause::Ban { command, .. } => format!("`{}`", command.to_string().trim_start_matches("* ")),
-            Clause::Require(command) => format!("`{}` without `{}`", command.without_flags(), command.flag_text()),
-            Clause::BanPipe { from, into } => format!("piping `{from}` into `{into}`"),
-            Clause::BanImport(package) => format!("importing `{package}`"),
-            Clause::Files(Guarded::Changes, glob) => format!("changes to `{glob}`"),
-            Clause::Files(Guarded::Edits, glob) => format!("edits to `{glob}`"),
-            Clause::Files(Guarded::Deletions, glob) => format!("deleting `{glob}`"),
-            Clause::Files(Guarded::Reads, glob) => format!("reading `{glob}`"),
-            Clause::BanInCommit(text) => format!("`{text}` in commit messages"),
-            Clause::BanInEdit { text, within: Some(glob) } => format!("adding `{text}` to `{glob}`"),
-            Clause::BanInEdit { text, within: None } => format!("adding `{text}` to code"),
-        });
-        stopped.collect::<Vec<_>>().join(", ")
+        self.0.iter().map(wording::stopped_by).collect::<Vec<_>>().join(", ")
     }
 }

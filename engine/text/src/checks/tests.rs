@@ -166,7 +166,9 @@ fn any_check_round_trips_and_shares_a_key_with_the_calls_it_concerns() {
     let derived = splices(&rules, 2000).into_iter().filter_map(|rule| derive(&rule));
     for check in derived.chain(splices(&texts, 600).iter().filter_map(|text| text.parse().ok())) {
         assert_eq!(check.to_string().parse().as_ref(), Ok(&check));
-        for (effects, call) in calls.iter().filter(|(effects, _)| check.judge(effects) != Judgement::NotApplicable) {
+        for (effects, call) in
+            calls.iter().filter(|(effects, _)| matches!(check.judge(effects), Judgement::Violated(_)))
+        {
             assert!(check.keys().iter().any(|key| effects.keys().contains(key)), "`{check}` and {call:?}");
         }
     }
