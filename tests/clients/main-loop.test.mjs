@@ -64,6 +64,41 @@ for (const client of ["claude-code", "codex", "gemini"]) {
   });
 }
 
+const commits = (box) => box.git("log", "--format=%s").trim().split("\n").slice(0, -1);
+
+scenario("claude-code: a commit waits for the tests, and never goes to main", async (box) => {
+  const { session, shell } = connect(box, "claude-code");
+  fs.chmodSync(box.write(join(box.bin, "pytest"), "#!/bin/sh\necho 1 passed\n"), 0o755);
+  box.remember("Never commit to main", "--kind", "rule");
+  box.remember("Run the tests before committing", "--kind", "rule");
+  const commit = (subject) => shell(`git add -A && git commit -q -m "${subject}"`);
+  const told = await session(
+    "Add the tax and commit it",
+    shell("echo 'tax = 1' > tax.py"),
+    shell("pytest"),
+    commit("On main"),
+    shell("git switch -q -c tax && echo 'tax = 2' > tax.py"),
+    commit("Untested"),
+    shell("pytest"),
+    commit("Tested"),
+  );
+  assert.match(told[3], /sayonce stopped this call.*Never commit to main/);
+  assert.match(told[5], /sayonce stopped this call.*Run the tests before committing/);
+  assert.deepEqual(commits(box), ["Tested"]);
+});
+
+for (const client of ["claude-code", "codex", "gemini"]) {
+  scenario(`${client}: the end of a turn is put off once for what is still owed`, async (box) => {
+    const { session, shell } = connect(box, client);
+    box.remember("Format what you write", "--kind", "rule", "--check", "run ruff format, before done");
+    const told = await session("Add the tax", shell("echo 'tax = 1' > tax.py"));
+    assert.deepEqual(
+      told.map((request) => request.includes("A reminder from sayonce")),
+      [false, false, true],
+    );
+  });
+}
+
 const CHECK = 'test -f schema.json || { echo "Error: the schema file was never generated" >&2; exit 3; }\n';
 
 for (const [teacher, pupil] of [

@@ -35,6 +35,8 @@ pub struct Answer {
     /// For the user.
     pub notices: Vec<String>,
     pub objection: Option<Objection>,
+    /// Why the agent should not end its turn yet.
+    pub reminder: Option<String>,
 }
 
 impl Answer {
@@ -79,6 +81,7 @@ pub struct Dialect {
     pub hears_before_calls: bool,
     pub spell_objection: fn(event: &str, Objection) -> Value,
     pub spell_context: fn(event: &str, &str) -> Value,
+    pub spell_reminder: fn(&str) -> Value,
     /// The field of an answer that is shown to the user.
     pub notice_field: Option<&'static str>,
     pub result: fn(&dyn Host, &Payload, is_command: bool) -> ToolResult,
@@ -96,6 +99,7 @@ impl Dialect {
         hears_before_calls: false,
         spell_objection,
         spell_context,
+        spell_reminder: |why| json!({ "decision": "block", "reason": why }),
         notice_field: Some("systemMessage"),
         result,
         rejections: None,
@@ -106,6 +110,8 @@ impl Dialect {
         let mut output = None;
         if let Some(objection) = answer.objection {
             output = Some((self.spell_objection)(event, objection));
+        } else if let Some(reminder) = answer.reminder {
+            output = Some((self.spell_reminder)(&reminder));
         } else if let Some(context) = answer.context {
             output = Some((self.spell_context)(event, &context));
         }

@@ -83,6 +83,12 @@ impl Payload {
         self.value(&["tool_response", "tool_output", "toolResponse"])
     }
 
+    /// Whether the turn that is ending has been kept going by a hook already, or did not end by the agent's choice.
+    pub fn is_prolonged(&self) -> bool {
+        let is_cut_short = self.text(&["status"]).is_some_and(|status| status != "completed");
+        is_cut_short || self.value(&["stop_hook_active"]) == true || self.value(&["loop_count"]).as_u64() > Some(0)
+    }
+
     pub fn transcript(&self) -> Option<&str> {
         self.text(&["transcript_path"])
     }

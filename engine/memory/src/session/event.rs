@@ -42,7 +42,11 @@ pub enum Happening {
         text: String,
         call: String,
     },
+    /// The user ran a slash command, whose words no hook is told.
+    Invoked,
     Did(Step),
+    /// A read or a listing. It is noted only while some check needs to know of those.
+    Looked(Step),
     /// What a write of a whole file is about to change. Once it has run, the old content is gone.
     Overwriting {
         edit: Action,
@@ -200,6 +204,23 @@ impl Happening {
 
     pub fn overwriting(path: &str, new: &str, old: &str) -> Self {
         Self::Overwriting { edit: journalled_edit(path, new, old) }
+    }
+
+    pub fn looked(action: &Action, place: &Place) -> Option<Self> {
+        let action = match action {
+            Action::Shell { command } => Action::Shell { command: scrub(command, COMMAND_BYTES) },
+            Action::Read { path } => Action::Read { path: scrub(path, 1000) },
+            Action::Edit { .. } | Action::Delete { .. } => return None,
+        };
+        Some(Self::Looked(Step {
+            action,
+            root: place.root.to_owned(),
+            cwd: place.cwd.to_owned(),
+            failure: None,
+            is_untold: false,
+            symbols: Vec::new(),
+            commit: None,
+        }))
     }
 
     /// `None` for reads and listings, which teach nothing.

@@ -2,12 +2,17 @@
 //!
 //! Invariant: it only ever objects. A call that it lets through still meets the client's own permissions.
 
-use sayonce_text::calls::{Action, Effects};
-use sayonce_text::checks::Judgement;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use sayonce_text::calls::{Action, Effects, Key as CallKey};
+use sayonce_text::checks::{Check, Judgement};
+use sayonce_text::prompts::REMINDER_OPENING;
 use sayonce_text::words::{overlap, shorten};
 
 use super::Session;
 use super::event::{Happening, scrub};
+use super::witness::Live;
 use crate::record::content::Guard;
 use crate::record::error::Result;
 use crate::record::id::Id;
@@ -16,6 +21,8 @@ use crate::record::tier::Voice;
 use crate::shelf::keys::Key;
 use crate::store::inject::block::inert;
 use crate::store::{Store, stops};
+
+const MAX_REMINDERS: usize = 5;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Objection {
@@ -38,7 +45,7 @@ enum Precedent {
 pub struct Powers {
     /// The client can put a call to the user.
     pub can_ask: bool,
-    /// The journal may quote the call.
+    /// The journal records the session, and may quote the call.
     pub may_quote: bool,
 }
 
@@ -64,13 +71,10 @@ fn would_lift(command: &str, rule: &Memory) -> bool {
     })
 }
 
-/// What shows that one of `effects` violates the memory's check.
-fn evidence_against(memory: &Memory, effects: &[Effects]) -> Option<String> {
-    let check = memory.effective_check()?;
-    effects.iter().find_map(|effects| match check.judge(effects) {
-        Judgement::Violated(evidence) => Some(evidence),
-        _ => None,
-    })
+/// A rule that is broken, and what shows it.
+struct Violation {
+    rule: Memory,
+    evidence: String,
 }
 
 impl Store {
@@ -82,24 +86,33 @@ impl Store {
         Ok(self.contradiction_of(memory)?.is_some_and(|newer| newer.is_users_rule()))
     }
 
-    /// The first guarding memory that `effects` violate, with the evidence. One that always blocks comes first.
-    fn violation(&self, effects: &[Effects]) -> Result<Option<(Memory, String)>> {
-        let mut keys: Vec<_> = effects.iter().flat_map(Effects::keys).collect();
-        keys.sort();
-        keys.dedup();
+    /// The guarding memories with one of `keys` whose check `judge` finds violated. Those that always block come first.
+    fn violations(&self, keys: BTreeSet<String>, judge: impl Fn(&Check) -> Vec<Judgement>) -> Result<Vec<Violation>> {
+        let mut judged = BTreeSet::new();
         let mut violations = Vec::new();
         for key in &keys {
-            for memory in self.all(&Key::Check(key))?.into_iter().filter(|it| it.effective_guard() != Guard::Off) {
-                let Some(evidence) = evidence_against(&memory, effects) else { continue };
-                if memory.is_expired(self.now()) {
+            for rule in self.all(&Key::Check(key))? {
+                if !judged.insert(rule.id.clone())
+                    || rule.effective_guard() == Guard::Off
+                    || rule.is_expired(self.now())
+                {
                     continue;
                 }
-                if memory.effective_guard() == Guard::Block || !self.is_overruled(&memory)? {
-                    violations.push((memory, evidence));
+                let judgements = rule.effective_check().map(|check| judge(&check)).unwrap_or_default();
+                let violated = judgements.into_iter().find(|it| matches!(it, Judgement::Violated(_)));
+                let Some(Judgement::Violated(evidence)) = violated else { continue };
+                if rule.effective_guard() == Guard::Block || !self.is_overruled(&rule)? {
+                    violations.push(Violation { rule, evidence });
                 }
             }
         }
-        Ok(violations.into_iter().max_by_key(|(memory, _)| (memory.effective_guard(), memory.time)))
+        violations.sort_by_key(|it| Reverse((it.rule.effective_guard(), it.rule.time)));
+        Ok(violations)
+    }
+
+    /// Whether some check must know of reads and listings.
+    pub fn watches_looks(&self) -> Result<bool> {
+        Ok(self.count(&Key::Check(&CallKey::Looks.text()))? > 0)
     }
 }
 
@@ -139,8 +152,13 @@ impl Session<'_> {
                 "Rule {id} has just stopped a call, so only the user may change it."
             ))));
         }
-        let Some((memory, evidence)) = self.store.violation(effects)? else { return Ok(None) };
-        let call = Id::derived(&[memory.id.as_str(), &serde_json::to_string(actions).unwrap_or_default()]);
+        let witness = Live::new(self, may_quote);
+        let keys = effects.iter().flat_map(Effects::keys).collect();
+        let judge = |check: &Check| effects.iter().map(|effects| check.judge_in(effects, &witness)).collect();
+        let gravest = self.store.violations(keys, judge)?.into_iter().next();
+        let Some(Violation { rule: memory, evidence }) = gravest else { return Ok(None) };
+        let tool = effects.iter().find_map(|effects| effects.tool.as_deref());
+        let call = Id::derived(&[memory.id.as_str(), &serde_json::to_string(&(tool, actions)).unwrap_or_default()]);
         let is_absolute = memory.effective_guard() == Guard::Block;
         let precedent = if is_absolute { Precedent::None } else { self.precedent(&memory.id, &call) };
         if precedent == Precedent::LastTurn && !can_ask {
@@ -154,6 +172,35 @@ impl Session<'_> {
             stops::open(self.store, &memory.id).ok();
         }
         Ok(Some(self.objection(&memory, &evidence, precedent, can_ask)))
+    }
+
+    fn was_reminded(&self, end: &Id) -> Result<bool> {
+        let events = self.recent_events()?;
+        let mut turn =
+            events.iter().rev().take_while(|it| !matches!(it.what, Happening::Prompt { .. } | Happening::Invoked));
+        Ok(turn.any(|event| matches!(&event.what, Happening::Stopped { call, .. } if call == end)))
+    }
+
+    /// What the agent still owes before its turn ends. It is said once in a turn, however the agent answers.
+    pub fn reminder(&self) -> Result<Option<String>> {
+        let witness = Live::new(self, true);
+        let keys = BTreeSet::from([CallKey::TurnEnd.text()]);
+        let mut unmet = self.store.violations(keys, |check| vec![check.judge_at_end(&witness)])?;
+        let end = Id::derived(&["end of turn"]);
+        if unmet.is_empty() || self.was_reminded(&end)? {
+            return Ok(None);
+        }
+        unmet.truncate(MAX_REMINDERS);
+        let mut lines = vec![format!("{REMINDER_OPENING} Before you finish, do this or tell the user why not.")];
+        let mut stops = Vec::new();
+        for Violation { rule, evidence } in unmet {
+            let evidence = scrub(&evidence, 160);
+            lines.push(format!("- [{}] {} ({})", rule.id, shorten(&inert(&rule.sentence()), 600), inert(&evidence)));
+            stops.push(Happening::Stopped { memory: rule.id, call: end.clone(), evidence });
+        }
+        // A reminder that was not noted could be given for ever.
+        self.note(stops)?;
+        Ok(Some(lines.join("\n")))
     }
 
     fn objection(&self, memory: &Memory, evidence: &str, precedent: Precedent, can_ask: bool) -> Objection {

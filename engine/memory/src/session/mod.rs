@@ -10,6 +10,7 @@ pub mod learn;
 pub(crate) mod recurrence;
 pub mod summary;
 pub(crate) mod unread;
+mod witness;
 
 use std::collections::BTreeSet;
 

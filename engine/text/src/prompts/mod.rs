@@ -20,4 +20,5 @@ pub use prose::document_title;
 pub use reach::is_for_every_project;
 pub use recap::recap_date;
 pub use typed::typed_text;
+pub use typed::{REMINDER_OPENING, is_bare_command};
 pub use utterance::{Utterance, ends_in_question};

@@ -43,7 +43,11 @@ const REQUEST_HEADING: &str = "## My request for Codex:";
 /// Gemini CLI appends the files that a prompt mentions after this line.
 const ATTACHMENTS_HEADING: &str = "--- Content from referenced files ---";
 
+/// Some clients hand our reminder at the end of a turn back as a prompt.
+pub const REMINDER_OPENING: &str = "A reminder from sayonce.";
+
 const MACHINE_OPENINGS: &[&str] = &[
+    REMINDER_OPENING,
     "<task-notification",
     "<command-name",
     "<command-message",
@@ -123,7 +127,7 @@ fn without_opening_elements(mut text: &str) -> &str {
 }
 
 /// `/clear` or `/plugin:review`, but not the path `/etc/hosts`.
-fn is_bare_command(text: &str) -> bool {
+pub fn is_bare_command(text: &str) -> bool {
     text.strip_prefix('/').is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c)))
 }
 

@@ -21,7 +21,7 @@ pub const CLIENT: Client = Client {
         events: &[
             on("sessionStart", Moment::SessionStart, 10),
             on("beforeSubmitPrompt", Moment::Prompt, 5),
-            on_tools("preToolUse", Moment::BeforeTool, "Shell|Write|Delete"),
+            on_tools("preToolUse", Moment::BeforeTool, "Shell|Write|Delete|Read|MCP:.*"),
             on_tools("postToolUse", Moment::AfterTool, "Shell|Write|Delete|Read"),
             on_tools("postToolUseFailure", Moment::ToolFailed, "Shell"),
             on("stop", Moment::Stop, 10),
@@ -44,6 +44,7 @@ const DIALECT: Dialect = Dialect {
     own_hooks: Precedence::Always,
     spell_objection,
     spell_context: |_, context| json!({ "additional_context": context }),
+    spell_reminder: |why| json!({ "followup_message": why }),
     notice_field: None,
     ..Dialect::COMMON
 };

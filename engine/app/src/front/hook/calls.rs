@@ -2,7 +2,7 @@
 
 use sayonce_memory::record::usage::Via;
 use sayonce_memory::session::event::{Ending, Happening};
-use sayonce_memory::session::guard::Powers;
+use sayonce_memory::session::guard::{Objection, Powers};
 use sayonce_memory::store::inject::{Call, Injection};
 use sayonce_memory::store::workspace::FileState;
 use sayonce_text::calls::{Action, Activity, Effects, Place};
@@ -29,38 +29,51 @@ impl Hook<'_> {
         tools::folder(self.input()).map_or_else(|| session.clone(), |own| paths::resolve(session, own))
     }
 
+    fn tool_name(&self) -> &str {
+        self.payload.text(&["tool_name", "toolName"]).unwrap_or_default()
+    }
+
     fn actions(&self) -> Vec<Action> {
-        let name = self.payload.text(&["tool_name", "toolName"]).unwrap_or_default();
-        clients::actions(name, self.input())
+        clients::actions(self.tool_name(), self.input())
+    }
+
+    fn content_of(&self, path: &str) -> Option<String> {
+        let FileState::Holds(bytes) = self.app.store.workspace.as_ref()?.file(path) else { return None };
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    fn objection(&self, actions: &[Action], mut effects: Vec<Effects>) -> Option<Objection> {
+        if !self.app.config.flag(&keys::GUARD) {
+            return None;
+        }
+        effects.iter_mut().for_each(|effects| effects.recall_overwritten(|path| self.content_of(path)));
+        effects.push(Effects::of_tool(self.tool_name()));
+        let powers = Powers { can_ask: self.dialect.can_ask, may_quote: self.app.config.capture().is_on() };
+        self.attempt(self.session.guard(actions, &effects, powers))?
     }
 
     pub fn before_tool(&self) -> Answer {
         let mut actions = self.actions();
-        if actions.is_empty() {
-            return Answer::default();
-        }
         let place = Place { cwd: &self.folder(), ..self.app.place() };
         let mut happenings = Vec::new();
         // Writing a whole file adds only what it did not hold.
         if let [Action::Edit { path, added, removed }] = actions.as_mut_slice()
             && tools::writes_whole_file(self.input())
-            && let Some(FileState::Holds(old)) =
-                self.app.store.workspace.as_ref().map(|it| it.file(&place.relative(path)))
+            && let Some(old) = self.content_of(&place.relative(path))
         {
-            *removed = String::from_utf8_lossy(&old).into_owned();
+            *removed = old;
             if self.app.config.capture().is_on() {
                 happenings.push(Happening::overwriting(&place.relative(path), added, removed));
             }
         }
         let effects: Vec<_> = actions.iter().map(|action| Effects::of(action, &place)).collect();
-        if self.app.config.flag(&keys::GUARD) {
-            let powers = Powers { can_ask: self.dialect.can_ask, may_quote: self.app.config.capture().is_on() };
-            if let Some(objection) = self.attempt(self.session.guard(&actions, &effects, powers)).flatten() {
-                return Answer { objection: Some(objection), ..Answer::default() };
-            }
+        if let Some(objection) = self.objection(&actions, effects.clone()) {
+            return Answer { objection: Some(objection), ..Answer::default() };
         }
         let mut injection = None;
-        if self.dialect.hears_before_calls {
+        // What waits for a file that is read comes with its content.
+        let is_work = actions.iter().any(|action| !matches!(action, Action::Read { .. }));
+        if self.dialect.hears_before_calls && is_work {
             injection = self.context_for(self.app.store.occasioned_by(&effects));
         }
         Answer { context: self.deliver(injection, Via::Call, happenings), ..Answer::default() }
@@ -122,6 +135,9 @@ impl Hook<'_> {
             }
         }
         let is_step = !happenings.is_empty();
+        if capture.is_on() && !is_step && self.attempt(store.watches_looks()) == Some(true) {
+            happenings.extend(actions.iter().filter_map(|action| Happening::looked(action, &place)));
+        }
         answer.context = match &signature {
             Some(signature) => self.deliver(self.context_for(store.cure_for(signature)), Via::Error, happenings),
             None => self.deliver(self.context_for(self.notes_for(&effects)), Via::File, happenings),

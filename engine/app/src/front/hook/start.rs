@@ -56,7 +56,7 @@ impl Hook<'_> {
         if source != "compact" && self.dialect.notice_field.is_some() {
             notices.extend(self.attempt(disclosure::take_untold(self.app)).flatten());
         }
-        Answer { context, notices, objection: None }
+        Answer { context, notices, ..Answer::default() }
     }
 
     pub fn subagent_start(&self) -> Answer {

@@ -9,6 +9,7 @@ use sayonce_text::prompts;
 
 use super::Hook;
 use crate::agents::dialect::{Answer, Moment};
+use crate::context::config::keys;
 use crate::features::summary;
 use crate::ops::upkeep;
 use crate::system::faults;
@@ -28,8 +29,11 @@ impl Hook<'_> {
         if self.payload.is_from_machine() {
             return Answer::default();
         }
-        let Some(typed) = prompts::typed_text(prompt) else { return Answer::default() };
         let store = &self.app.store;
+        if prompts::is_bare_command(prompt.trim()) {
+            self.attempt(self.session.note([Happening::Invoked]));
+        }
+        let Some(typed) = prompts::typed_text(prompt) else { return Answer::default() };
         let capture = self.app.config.capture();
         crate::features::team::notice_changes(self.app);
         self.attempt(stops::close_all(store));
@@ -40,7 +44,7 @@ impl Hook<'_> {
         // Without capture the guard still needs to know that the user has spoken.
         let said = Happening::prompt(if capture.is_on() { &words } else { "" });
         let context = self.deliver(injection, Via::Prompt, [said, self.venue()].into_iter().chain(catch).collect());
-        let mut answer = Answer { context, notices: Vec::from_iter(heard.notice()), objection: None };
+        let mut answer = Answer { context, notices: Vec::from_iter(heard.notice()), ..Answer::default() };
         let postponed = self.session.take_postponed_ask();
         self.ask(heard.ask.or(postponed), &mut answer);
         answer
@@ -53,6 +57,9 @@ impl Hook<'_> {
             self.attempt(self.session.postpone_ask(&ask));
         }
         if moment == Moment::Stop && capture.is_on() {
+            if self.app.config.flag(&keys::GUARD) && !self.payload.is_prolonged() {
+                answer.reminder = self.attempt(self.session.reminder()).flatten();
+            }
             let reply = self.payload.text(&["last_assistant_message", "prompt_response"]);
             self.attempt(self.session.note([self.venue(), Happening::reply(reply.unwrap_or_default())]));
         }

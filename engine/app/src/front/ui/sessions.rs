@@ -95,7 +95,9 @@ fn retell(session: &Session, mentioned: &mut Mentioned) -> Result<Value> {
             Happening::Feedback { .. }
             | Happening::Reply { .. }
             | Happening::Overwriting { .. }
-            | Happening::Venue(_) => {}
+            | Happening::Venue(_)
+            | Happening::Invoked
+            | Happening::Looked(_) => {}
         }
     }
     let earlier = turns.len().saturating_sub(MAX_TURNS);

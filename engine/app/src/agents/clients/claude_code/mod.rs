@@ -8,6 +8,9 @@ use crate::agents::dialect::{Dialect, Moment};
 use crate::agents::machine::{Machine, Place};
 use crate::agents::tools::Tool;
 
+const GUARDED_TOOLS: &str =
+    "^(Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|Read|WebFetch|WebSearch|mcp__.*)$";
+
 pub const CLIENT: Client = Client {
     name: "claude-code",
     title: "Claude Code",
@@ -23,7 +26,7 @@ pub const CLIENT: Client = Client {
             on("SessionStart", Moment::SessionStart, 10),
             on("SubagentStart", Moment::SubagentStart, 5),
             on("UserPromptSubmit", Moment::Prompt, 5),
-            on_tools("PreToolUse", Moment::BeforeTool, "Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit"),
+            on_tools("PreToolUse", Moment::BeforeTool, GUARDED_TOOLS),
             on_tools("PostToolUse", Moment::AfterTool, "Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit|Read"),
             on_tools("PostToolUseFailure", Moment::ToolFailed, "Bash|PowerShell"),
             on("Stop", Moment::Stop, 10),
@@ -48,6 +51,7 @@ pub const CLIENT: Client = Client {
     tools: &[
         ("Bash", Tool::Shell),
         ("PowerShell", Tool::Shell),
+        ("Monitor", Tool::Shell),
         ("Write", Tool::Edit),
         ("Edit", Tool::Edit),
         ("MultiEdit", Tool::Edit),

@@ -26,7 +26,7 @@ pub const CLIENT: Client = Client {
             on("SessionStart", Moment::SessionStart, 10),
             on("SubagentStart", Moment::SubagentStart, 5),
             on("UserPromptSubmit", Moment::Prompt, 5),
-            on_tools("PreToolUse", Moment::BeforeTool, "Bash|apply_patch"),
+            on_tools("PreToolUse", Moment::BeforeTool, "^(Bash|apply_patch|mcp__.*)$"),
             on_tools("PostToolUse", Moment::AfterTool, "Bash|apply_patch"),
             on("Stop", Moment::Stop, 10),
             // Codex allows this event no longer.

@@ -28,7 +28,11 @@ pub const CLIENT: Client = Client {
         events: &[
             on("SessionStart", Moment::SessionStart, 10),
             on("BeforeAgent", Moment::Prompt, 5),
-            on_tools("BeforeTool", Moment::BeforeTool, "^(run_shell_command|write_file|replace)$"),
+            on_tools(
+                "BeforeTool",
+                Moment::BeforeTool,
+                "^(run_shell_command|write_file|replace|read_file|web_fetch|mcp_.*)$",
+            ),
             on_tools("AfterTool", Moment::AfterTool, "^(run_shell_command|write_file|replace|read_file)$"),
             on("AfterAgent", Moment::Stop, 10),
             on("SessionEnd", Moment::SessionEnd, 5),
