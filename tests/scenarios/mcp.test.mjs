@@ -15,7 +15,7 @@ scenario("discovery is declined, and the tools then fit in 6,000 bytes", async (
   const { server } = await client.initialize("2025-06-18");
   assert.deepEqual([server.serverInfo.name, server.protocolVersion], ["sayonce", "2025-06-18"]);
   const { tools } = (await client.request("tools/list")).result;
-  assert.equal(tools.length, 12);
+  assert.equal(tools.length, 13);
   assert.ok(Buffer.byteLength(JSON.stringify(tools) + server.instructions) <= 6000);
   assert.ok(tools.every((tool) => /Call /.test(tool.description) && tool.annotations));
   assert.equal(tools.find((tool) => tool.name === "add_rule")._meta["anthropic/alwaysLoad"], true);

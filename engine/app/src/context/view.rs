@@ -35,6 +35,9 @@ const PUBLIC_FIELDS: &[&str] = &[
     "until",
     "proposal",
     "check",
+    "must_stop",
+    "must_pass",
+    "check_by_agent",
     "guard",
     "signature",
     "branch",
@@ -147,6 +150,9 @@ pub fn check_sentence(memory: &Memory) -> Option<String> {
     Some(match memory.effective_guard() {
         Guard::On => format!("Check: {does}."),
         Guard::Block => format!("Check: always {does}."),
+        Guard::Off if memory.check_by_agent && memory.guard != Some(Guard::Off) => {
+            format!("Check (waits for the user's `sayonce rules --arm`): {does}.")
+        }
         Guard::Off => format!("Check (scores only, since its guard is off): {does}."),
     })
 }

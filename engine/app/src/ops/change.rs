@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use sayonce_memory::record::content::{Content, Guard, Kind, Scope};
+use sayonce_memory::record::examples::Examples;
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::time::Time;
@@ -9,7 +10,9 @@ use sayonce_memory::session::learn::News;
 use sayonce_memory::store::Writer;
 use sayonce_search::Direction;
 use serde::Deserialize;
+use serde_json::Value;
 
+use super::replay::{Replay, rehearse};
 use super::{selection, write};
 use crate::context::app::App;
 use crate::context::view;
@@ -28,6 +31,9 @@ pub struct Change {
     /// A date, as `expiry` reads it.
     pub until: Option<String>,
     pub check: Option<String>,
+    /// Examples, which stay when the check changes and go when it is removed.
+    pub must_stop: Option<Vec<Value>>,
+    pub must_pass: Option<Vec<Value>>,
     pub guard: Option<Guard>,
     pub pinned: Option<bool>,
     pub done: Option<bool>,
@@ -51,6 +57,8 @@ pub struct Edited {
     /// An agent's words for another's memory, which wait for the user.
     pub is_proposal: bool,
     pub contradicted: Vec<Memory>,
+    /// Of the check, if one was given.
+    pub replay: Option<Replay>,
 }
 
 pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<Edited> {
@@ -67,6 +75,8 @@ pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<E
     let is_about_words = change.text.is_some() || change.reason.is_some() || change.until.is_some();
     let until = change.until.as_deref().map(|date| expiry(app, date)).transpose()?;
     let exceptions = if change.confirm { exceptions_to(app, &memory)? } else { Vec::new() };
+    let replay = rehearse(app, change.check.as_deref(), &memory.text, writer)?;
+    let old_check = memory.check.clone();
     let revise = |content: &mut Content| {
         change.settle(content, writer, exceptions);
         content.until = until.unwrap_or(content.until);
@@ -80,8 +90,16 @@ pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<E
     if is_proposal {
         app.store.tell_user_of(&memory, News::Proposed);
     }
+    if writer == Writer::Agent && memory.check != old_check {
+        tell_of_check(app, &memory);
+    }
     let contradicted = app.store.contradicted_by(&memory)?;
-    Ok(Edited { memory, is_proposal, contradicted })
+    Ok(Edited { memory, is_proposal, contradicted, replay })
+}
+
+/// Leaves the user a notice of the check that an agent has given to a rule that was there before.
+pub(super) fn tell_of_check(app: &App, memory: &Memory) {
+    app.store.tell_user_of(memory, if memory.check_by_agent { News::Checked } else { News::Saved });
 }
 
 /// The memories for every project that `memory` is an exception to.
@@ -115,9 +133,11 @@ impl Change {
             content.fingerprints.clear();
         }
         // A user who shapes what sayonce caught or imported has looked at it.
-        let is_shaped = self.kind.is_some() || self.check.is_some() || self.guard.is_some();
-        if writer == Writer::User && (self.confirm || self.accept || is_shaped) {
+        if writer == Writer::User && (self.accept || self.kind.is_some()) {
             content.confirmed = true;
+        }
+        if writer == Writer::User && (self.confirm || self.check.is_some() || self.guard.is_some()) {
+            content.confirm_check();
         }
     }
 
@@ -137,6 +157,15 @@ impl Change {
                 content.task = None;
             }
             content.kind = kind;
+        }
+        if self.check.as_ref().is_some_and(|check| check.trim().is_empty()) {
+            content.examples = Examples::default();
+        }
+        if let Some(examples) = self.must_stop {
+            content.examples.must_stop = examples;
+        }
+        if let Some(examples) = self.must_pass {
+            content.examples.must_pass = examples;
         }
         content.reason = self.reason.or(content.reason.take());
         content.check = self.check.or(content.check.take());

@@ -2,12 +2,18 @@
 
 use anyhow::{Result, bail};
 use sayonce_memory::record::content::{Content, Guard, Kind, Origin, Scope, Verdict};
+use sayonce_memory::record::examples::Examples;
+use sayonce_memory::record::memory::Memory;
+use sayonce_memory::session::ask::request_for_check;
 use sayonce_memory::store::{Writer, Written};
+use sayonce_text::checks::Check;
 use sayonce_text::prompts::{Utterance, is_for_every_project};
 
-use super::change::expiry;
+use super::change::{expiry, tell_of_check};
+use super::replay::{Replay, rehearse};
 use super::write;
 use crate::context::app::App;
+use crate::context::config::keys;
 
 #[derive(Default)]
 pub struct Note {
@@ -22,6 +28,7 @@ pub struct Note {
     /// A date, as `expiry` reads it.
     pub until: Option<String>,
     pub check: Option<String>,
+    pub examples: Examples,
     pub guard: Option<Guard>,
     pub pinned: bool,
 }
@@ -48,7 +55,29 @@ impl Note {
     }
 }
 
-pub fn remember(app: &App, note: Note, writer: Writer) -> Result<Written> {
+pub struct Remembered {
+    pub written: Written,
+    /// Of the check, if one was given and taken.
+    pub replay: Option<Replay>,
+    /// An agent's check was left out, since the memory was there already and is another's.
+    pub is_check_declined: bool,
+}
+
+pub fn remember(app: &App, note: Note, writer: Writer) -> Result<Remembered> {
+    let given = note.check.as_deref().and_then(|text| text.parse::<Check>().ok());
+    let mut replay = rehearse(app, note.check.as_deref(), &note.text, writer)?;
+    let written = add(app, note, writer)?;
+    let is_given_again = writer == Writer::Agent && !written.is_new && given.is_some();
+    let is_check_declined = is_given_again && written.memory.effective_check() != given;
+    if is_check_declined {
+        replay = None;
+    } else if is_given_again && (written.memory.check_by_agent || written.memory.is_open_to_agents()) {
+        tell_of_check(app, &written.memory);
+    }
+    Ok(Remembered { written, replay, is_check_declined })
+}
+
+fn add(app: &App, note: Note, writer: Writer) -> Result<Written> {
     let named = note.named_scope();
     let (replaces, kind, placed) = app.store.placement(note.replaces.as_deref(), note.kind, named, writer)?;
     let scope = if placed == Scope::User { Some(placed) } else { named };
@@ -61,11 +90,21 @@ pub fn remember(app: &App, note: Note, writer: Writer) -> Result<Written> {
         replaces,
         until: expiry(app, note.until.as_deref().unwrap_or_default())?,
         check: note.check,
+        examples: note.examples,
         guard: note.guard,
         pinned: note.pinned,
         ..Content::default()
     };
     store(app, content, scope, writer)
+}
+
+/// The one request for the check of a rule that an agent has just saved, if it could have one.
+pub fn ask_for_check(app: &App, memory: &Memory) -> Option<String> {
+    if !app.config.flag(&keys::ASK) || !app.store.wants_check(memory) {
+        return None;
+    }
+    app.store.note_asked_for_check(memory).ok()?;
+    Some(request_for_check(&memory.id))
 }
 
 pub fn record_decision(app: &App, decision: Decision, writer: Writer) -> Result<Written> {

@@ -3,57 +3,16 @@
 use anyhow::Result;
 use sayonce_memory::Error;
 use sayonce_memory::record::memory::Memory;
-use sayonce_memory::record::time::Time;
-use sayonce_memory::session::Session;
-use sayonce_memory::session::event::Happening;
 use sayonce_memory::store::Step;
-use sayonce_text::checks::Judgement;
-use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::replay::{Replay, replay};
 use super::{report, timeline};
 use crate::agents::clients;
 use crate::context::app::App;
 use crate::context::view;
 
-const REPLAYED_SESSIONS: usize = 200;
 const TURNS_EACH_SIDE: usize = 3;
-const VIOLATIONS_SHOWN: usize = 20;
-
-/// What a check makes of the calls in recent sessions' journals.
-#[derive(Default, Serialize)]
-pub struct Replay {
-    pub calls: usize,
-    pub followed: usize,
-    pub violated: usize,
-    /// The latest few.
-    pub violations: Vec<Violation>,
-}
-
-#[derive(Serialize)]
-pub struct Violation {
-    pub time: Time,
-    pub evidence: String,
-}
-
-fn replay(app: &App, memory: &Memory) -> Result<Option<Replay>> {
-    let Some(check) = memory.effective_check() else { return Ok(None) };
-    let mut replay = Replay::default();
-    for session in Session::latest(&app.store)?.iter().take(REPLAYED_SESSIONS) {
-        for event in session.events_from(|_| 0)?.0.into_iter().rev() {
-            let Happening::Did(step) = event.what else { continue };
-            replay.calls += 1;
-            match check.judge(&step.effects()) {
-                Judgement::Violated(evidence) => replay.violations.push(Violation { time: event.at, evidence }),
-                Judgement::Followed(_) => replay.followed += 1,
-                Judgement::NotApplicable => {}
-            }
-        }
-    }
-    replay.violated = replay.violations.len();
-    replay.violations.truncate(VIOLATIONS_SHOWN);
-    Ok(Some(replay))
-}
 
 /// Where a turn stands in its session.
 pub struct Setting {
@@ -105,7 +64,7 @@ pub fn show(app: &App, id: &str) -> Result<Details> {
         setting: setting(app, &memory)?,
         history: store.history(&memory)?,
         usage: report::Row::of(&memory, store.usage(&memory)?),
-        replay: replay(app, &memory)?,
+        replay: memory.effective_check().map(|check| replay(app, &check)).transpose()?,
         memory,
     })
 }

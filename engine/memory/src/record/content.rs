@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use sayonce_text::redact;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::error::{Error, Result};
+use super::examples::{Examples, MAX_EXAMPLES};
 use super::id::Id;
 use super::time::Time;
 use super::turn::TurnDetails;
@@ -200,6 +202,11 @@ pub struct Content {
     /// A check given explicitly, in place of the one that the text implies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub check: Option<String>,
+    #[serde(flatten)]
+    pub examples: Examples,
+    /// An agent gave the check to a rule that is another's, and the user has not confirmed it since.
+    #[serde(skip_serializing_if = "is_default")]
+    pub check_by_agent: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guard: Option<Guard>,
     /// Outcomes before this time no longer count.
@@ -243,7 +250,7 @@ pub struct Content {
 
     /// Fields of a later release, which an edit carries along.
     #[serde(flatten)]
-    pub unknown: BTreeMap<String, serde_json::Value>,
+    pub unknown: BTreeMap<String, Value>,
 }
 
 /// Screens the fields of one memory, and counts their bytes against the limits.
@@ -267,6 +274,32 @@ impl Screen {
         if text.is_empty() {
             *field = None;
         }
+        Ok(())
+    }
+
+    fn texts_in(&mut self, name: &str, value: &mut Value) -> Result<()> {
+        match value {
+            Value::String(text) => self.text(name, text),
+            Value::Array(items) => items.iter_mut().try_for_each(|item| self.texts_in(name, item)),
+            Value::Object(fields) => {
+                for (mut key, mut field) in std::mem::take(fields) {
+                    self.text(name, &mut key)?;
+                    self.texts_in(name, &mut field)?;
+                    fields.insert(key, field);
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn examples(&mut self, list: &mut Vec<Value>) -> Result<()> {
+        let len = list.len();
+        if len > MAX_EXAMPLES {
+            return Err(Error::Invalid(format!("a list of examples has {len} entries; keep it to {MAX_EXAMPLES}")));
+        }
+        list.iter_mut().try_for_each(|example| self.texts_in("example", example))?;
+        list.retain(|example| example != "");
         Ok(())
     }
 
@@ -350,6 +383,8 @@ impl Content {
         ] {
             screen.list(name, list)?;
         }
+        screen.examples(&mut self.examples.must_stop)?;
+        screen.examples(&mut self.examples.must_pass)?;
         self.fingerprints.retain(|file, _| self.files.contains(file));
         self.nesting.retain(|file, _| self.files.contains(file));
         Ok(self)

@@ -114,9 +114,18 @@ impl Content {
         }
     }
 
+    /// The user vouches for it and for its check, whoever wrote that.
+    pub fn confirm_check(&mut self) {
+        self.confirmed = true;
+        self.check_by_agent = false;
+    }
+
     /// What a violation of its check leads to. Only what the user stands behind stops a call unasked.
     pub fn effective_guard(&self) -> Guard {
         let is_from_elsewhere = matches!(self.origin, Origin::Imported | Origin::Team);
+        if is_from_elsewhere && self.check_by_agent {
+            return Guard::Off;
+        }
         let is_meant = self.kind.is_standing() || self.check.is_some();
         let guards =
             if self.confirmed { is_meant || self.kind == Kind::Correction } else { is_meant && !is_from_elsewhere };

@@ -2,6 +2,7 @@
 
 pub mod content;
 pub mod error;
+pub mod examples;
 pub mod fold;
 pub mod id;
 pub mod line;

@@ -28,6 +28,10 @@ pub enum Cause {
     Cure {
         signature: String,
     },
+    /// This rule has no check.
+    Unchecked {
+        rule: Id,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -75,7 +79,19 @@ fn only_points(words: &str) -> bool {
     sayonce_search::terms(words).len() <= if points { 4 } else { 2 }
 }
 
+pub fn request_for_check(rule: &Id) -> String {
+    format!(
+        "Rule {rule} has no check. If a tool call could plainly break it, read sayonce's check_reference tool, then \
+         call update_memory with its id, a check, must_stop and must_pass. If not, do nothing."
+    )
+}
+
 impl Ask {
+    /// Whether it is answered by a new memory.
+    fn is_for_words(&self) -> bool {
+        !matches!(self.cause, Cause::Unchecked { .. })
+    }
+
     pub fn block(&self) -> String {
         let sessions = self.earlier.saturating_add(1).min(999);
         let save = "save it with sayonce's remember tool as one self-contained sentence";
@@ -84,6 +100,7 @@ impl Ask {
                 "The failure you just cured has come up in {sessions} sessions. If its cause and cure would help next \
                  time, {save} (kind lesson). If it was a one-off slip, do nothing. Don't mention this."
             ),
+            Cause::Unchecked { rule } => request_for_check(rule) + " Don't mention this.",
             _ if self.earlier > 0 => format!(
                 "The user has now said much the same in {sessions} sessions. If it holds a standing wish or fact (how, \
                  where, what to avoid), {save}. If it's just a routine task, do nothing. Don't mention this."
@@ -104,7 +121,10 @@ impl Ask {
 impl Session<'_> {
     /// Opens `ask`, and returns what the journal must say of it.
     pub fn open_ask(&self, ask: Ask) -> Result<Happening> {
-        marks(self.store).set(self.key.as_str())?;
+        match &ask.cause {
+            Cause::Unchecked { rule } => self.store.note_asked_for_check(&self.store.get(rule.as_str())?)?,
+            _ => marks(self.store).set(self.key.as_str())?,
+        }
         Ok(Happening::Asked(ask))
     }
 
@@ -117,7 +137,21 @@ impl Session<'_> {
     pub fn take_postponed_ask(&self) -> Option<Ask> {
         let line = self.store.storage().read(&self.path("ask")).ok()?;
         self.store.storage().remove(&self.path("ask")).ok()?;
-        serde_json::from_slice(&line).ok()
+        let ask: Ask = serde_json::from_slice(&line).ok()?;
+        // Another session may have seen to it since.
+        if let Cause::Unchecked { rule } = &ask.cause
+            && !self.store.wants_check(&self.store.find(rule).ok()??)
+        {
+            return None;
+        }
+        Some(ask)
+    }
+
+    /// Has the first prompt ask for one rule's check, unless it has a better ask. Call it once, as a session begins.
+    pub fn plan_ask_for_check(&self) -> Result<()> {
+        let Some(rule) = self.store.rule_wanting_check()? else { return Ok(()) };
+        let cause = Cause::Unchecked { rule: rule.id };
+        self.postpone_ask(&Ask { cause, words: String::new(), earlier: 0, caught: None })
     }
 
     fn open_asks(&self) -> Result<Vec<OpenAsk>> {
@@ -125,7 +159,7 @@ impl Session<'_> {
         let since = self.store.now().0 - OPEN_FOR;
         for event in self.recent_events()? {
             match event.what {
-                Happening::Asked(ask) if event.at.0 >= since => {
+                Happening::Asked(ask) if event.at.0 >= since && ask.is_for_words() => {
                     open.push(OpenAsk { ask, session: self.key.clone(), answers: Vec::new(), is_current: true });
                 }
                 Happening::Answered { memory, words } => {
@@ -184,7 +218,8 @@ mod tests {
 
     #[test]
     fn every_block_fits() {
-        for cause in [Cause::Prompt, Cause::Rejection, Cause::Cure { signature: String::new() }] {
+        let unchecked = Cause::Unchecked { rule: Id::derived(&[]) };
+        for cause in [Cause::Prompt, Cause::Rejection, Cause::Cure { signature: String::new() }, unchecked] {
             for earlier in [0, u32::MAX] {
                 let block = Ask { cause: cause.clone(), words: String::new(), earlier, caught: None }.block();
                 assert!(block.len() <= 300, "{} bytes: {block}", block.len());

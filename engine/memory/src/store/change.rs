@@ -2,7 +2,7 @@
 
 use sayonce_text::claims;
 
-use super::{Store, stops};
+use super::{Store, compiling, stops};
 use crate::record::content::{Content, Guard, Origin, Proposal};
 use crate::record::error::{Error, Result};
 use crate::record::fold::Forgetting;
@@ -117,6 +117,7 @@ impl Store {
             self.check_may_weaken(&memory, writer)?;
         }
         attribute(&mut content, &memory, writer);
+        compiling::settle_check(&mut content, &memory, writer)?;
         let is_reworded = content.text != memory.text;
         if is_reworded {
             content.time = self.now();

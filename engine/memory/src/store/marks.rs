@@ -3,6 +3,7 @@
 //! The MCP server is not told which session it serves, so this is how it and the hooks find each other.
 
 use super::Store;
+use crate::record::content::Scope;
 use crate::record::error::Result;
 
 pub struct Marks<'a> {
@@ -19,6 +20,14 @@ pub struct Mark {
 impl<'a> Marks<'a> {
     pub fn new(store: &'a Store, name: &str) -> Self {
         Self { store, folder: format!("{}/{name}", store.sessions_folder()) }
+    }
+
+    pub fn of_scope(store: &'a Store, scope: Scope, name: &str) -> Self {
+        Self { store, folder: format!("{}/sessions/{name}", store.shelf(scope).folder) }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.last_set(name).is_some()
     }
 
     pub fn set(&self, name: &str) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use sayonce_text::checks::Check;
 
-use super::{Store, Writer, workspace};
+use super::{Store, Writer, compiling, workspace};
 use crate::record::content::{Content, Kind, Origin, Scope, cure_in};
 use crate::record::error::{Error, Result};
 use crate::record::fold::{fold, is_purged};
@@ -37,21 +37,33 @@ pub(super) fn enrich(known: &mut Content, repeat: Content) {
     if !is_demotion && (is_by_user || (!is_settled && repeat.origin != Origin::Observed)) {
         known.kind = repeat.kind;
     }
-    if is_by_user || (repeat.origin == Origin::Agent && known.origin == Origin::Imported && !known.confirmed) {
+    // Giving a rule a check leaves it its writer's, and so does not arm it.
+    let is_compiled = known.check_by_agent || (repeat.check.is_some() && repeat.examples.are_two_sided());
+    let is_adopted = repeat.origin == Origin::Agent && known.origin == Origin::Imported && !known.confirmed;
+    if is_by_user || (is_adopted && !is_compiled) {
         known.origin = repeat.origin;
         known.loaded_by = None;
     }
     if is_by_user || (known.origin == repeat.origin && !known.confirmed) {
         known.reason = repeat.reason.or(known.reason.take());
+        known.check_by_agent &= repeat.check.is_none();
+        if !repeat.examples.is_empty() {
+            known.examples = repeat.examples;
+        }
         known.check = repeat.check.or(known.check.take());
         known.guard = repeat.guard.or(known.guard);
         known.until = repeat.until.or(known.until.filter(|until| *until >= repeat.time));
+    } else if repeat.check.is_some() && repeat.examples.are_two_sided() && compiling::is_open_to_a_check(known) {
+        known.check = repeat.check;
+        known.examples = repeat.examples;
+        known.check_by_agent = true;
     } else if known.is_only_learned() {
         // Words that were only overheard may be completed, but not overruled, and a reason would pass for the user's.
         if known.voice() != Voice::User {
             known.reason = known.reason.take().or(repeat.reason);
         }
         if known.effective_check().is_none() {
+            known.check_by_agent = repeat.check.is_some();
             known.check = repeat.check;
         }
     }
@@ -129,6 +141,7 @@ impl Store {
         let had_private = content.text.to_ascii_lowercase().contains("<private>");
         let mut content = self.admit(content)?;
         content.check_paths()?;
+        content.verify_check()?;
         self.anchor(&mut content, scope);
         let writer = Writer::of(content.origin);
         let mut replaced = content.replaces.as_ref().map(|id| self.get(id.as_str())).transpose()?;
@@ -170,6 +183,7 @@ impl Store {
                 }
                 if enriched.effective_check() != known.effective_check() {
                     self.check_may_weaken(&known, writer)?;
+                    enriched.verify_check()?;
                 }
                 let revision = (enriched != known.content).then(|| self.revise(&mut known, enriched));
                 (known, Vec::from_iter(revision))

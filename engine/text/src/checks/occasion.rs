@@ -146,6 +146,21 @@ impl Occasion {
     }
 }
 
+/// Whether a rule names anything that a call could show: a deed, a program, a path, a flag or some code.
+pub fn names_something_visible(text: &str, paths: &[String]) -> bool {
+    const DOINGS: &str = "run running install installing delete deleting deploy deploying merge merging rebase import \
+        imports branch commit committing push pushing lint linter migration migrations sudo";
+    const ALSO_PLAIN_WORDS: &str = "go make just next task fly bundle";
+    let is_visible = |word: &str| {
+        let is_program = has_subcommands(word) && !listed(ALSO_PLAIN_WORDS, word);
+        is_program || listed(DOINGS, word) || (word.starts_with("--") && word.len() > 2)
+    };
+    text.contains('`')
+        || text.to_lowercase().split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|it| !it.is_empty()).any(is_visible)
+        || !Deed::named_in(text).is_empty()
+        || !Occasion::all_in(text, paths).is_empty()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,6 @@
 //! Memories as a page for people to read.
 
+use sayonce_memory::record::examples::spelled;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::time::Zone;
 use sayonce_memory::{Kind, Scope};
@@ -55,6 +56,8 @@ fn item(zone: &Zone, memory: &Memory) -> String {
         ("Check", memory.check.clone()),
     ];
     let details = details.into_iter().chain(memory.facts.iter().map(|fact| ("Fact", Some(fact.clone()))));
+    let details = details.chain(memory.examples.must_stop.iter().map(|it| ("Must stop", Some(spelled(it)))));
+    let details = details.chain(memory.examples.must_pass.iter().map(|it| ("Must pass", Some(spelled(it)))));
     let details = details.filter_map(|(name, text)| Some((name, text.filter(|text| *text != memory.text)?)));
     let details: String = details.map(|(name, text)| format!("  - {name}: {}\n", escaped(&one_line(&text)))).collect();
     let states = [(memory.pinned, ", pinned"), (memory.done, ", done")];

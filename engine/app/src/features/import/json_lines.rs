@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use sayonce_memory::record::content::Content;
+use sayonce_memory::record::examples::Examples;
 use sayonce_memory::record::time::{Time, Zone};
 use sayonce_memory::store::import::Row;
 use sayonce_text::words::shorten;
@@ -62,6 +63,8 @@ fn row(zone: &Zone, fields: &mut Fields, now: Time) -> Result<Row> {
         draft: fields.text(&["draft"])?,
         corrected_text: fields.text(&["corrected_text"])?,
         check: fields.text(&["check"])?,
+        examples: Examples { must_stop: fields.values(&["must_stop"]), must_pass: fields.values(&["must_pass"]) },
+        check_by_agent: fields.flag(&["check_by_agent"])?,
         guard: fields.choice(&["guard"])?,
         signature: fields.text(&["signature"])?,
         branch: fields.text(&["branch"])?,

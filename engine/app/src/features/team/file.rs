@@ -4,6 +4,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sayonce_memory::record::content::Content;
+use sayonce_memory::record::examples::{self, Examples};
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::time::{Time, Zone};
 use sayonce_text::front_matter::{self, Dialect, Field, between};
@@ -16,6 +17,9 @@ use crate::system::paths;
 
 const FENCE: &str = "---";
 const CONFLICT_MARKS: [&str; 2] = ["<<<<<<< ", ">>>>>>> "];
+/// A check's examples stand in comments, since release 0.1.0 refuses a file with a field that it does not know.
+const MUST_STOP: &str = "must_stop";
+const MUST_PASS: &str = "must_pass";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
@@ -73,7 +77,24 @@ pub fn write(zone: &Zone, id: &Id, content: &Content) -> String {
         }
         value => Some(format!("{name}: {}\n", spell(value))),
     };
-    format!("{FENCE}\n{}{FENCE}\n\n{}\n", FIELDS.iter().filter_map(line).collect::<String>(), content.text)
+    let mut header: String = FIELDS.iter().filter_map(line).collect();
+    for (name, list) in [(MUST_STOP, &content.examples.must_stop), (MUST_PASS, &content.examples.must_pass)] {
+        header.extend(list.iter().map(|example| format!("# {name}: {example}\n")));
+    }
+    format!("{FENCE}\n{header}{FENCE}\n\n{}\n", content.text)
+}
+
+/// The examples in the comments among the fields that start with `name`.
+fn examples_in(header: &[Line], name: &str) -> Result<Vec<Value>> {
+    let mut found = Vec::new();
+    for (number, line) in header {
+        let Some((key, example)) = line.strip_prefix('#').and_then(|comment| comment.split_once(':')) else { continue };
+        if key.trim().replace(['-', ' '], "_").eq_ignore_ascii_case(name) {
+            let example = examples::typed(&Dialect::Team.scalar(example));
+            found.push(example.with_context(|| format!("{name} at line {number}"))?);
+        }
+    }
+    Ok(found)
 }
 
 fn unquoted(text: &str) -> String {
@@ -185,7 +206,8 @@ pub fn read(zone: &Zone, name: &str, text: &str, now: Time) -> Result<(Id, Conte
     if let Some(path) = content.files.iter().chain(&content.paths).find(leaves) {
         bail!("{:?} is outside the project; name files from the project's root", shorten(path, 80));
     }
-    Ok((id, Content { text, time, ..content }))
+    let examples = Examples { must_stop: examples_in(&header, MUST_STOP)?, must_pass: examples_in(&header, MUST_PASS)? };
+    Ok((id, Content { text, time, examples, ..content }))
 }
 
 #[cfg(test)]
@@ -213,7 +235,8 @@ mod tests {
             let text = format!("{}.", words());
             let reason = Some(words());
             let facts = vec![words(), words()];
-            let given = Content { text, reason, facts, pinned: true, ..Content::default() }.screened().unwrap();
+            let examples = Examples { must_stop: vec![words().into()], must_pass: vec![serde_json::json!({ "read": words() })] };
+            let given = Content { text, reason, facts, examples, pinned: true, ..Content::default() }.screened().unwrap();
             let file = write(Zone::UTC, &Id::derived(&[]), &given);
             assert_eq!(content(&file), given, "{file}");
         }

@@ -9,6 +9,7 @@ use sayonce_text::words::one_line;
 use super::Hook;
 use crate::agents::dialect::Answer;
 use crate::agents::transcript::Bookmark;
+use crate::context::config::keys;
 use crate::features::{summary, team};
 use crate::ops::{disclosure, upkeep};
 use crate::system::faults;
@@ -44,6 +45,9 @@ impl Hook<'_> {
             store.context_for_start(&Start::Session, &Audience { session, ..self.audience() })
         };
         let context = self.deliver(self.attempt(injection), Via::Start, Vec::new());
+        if !matches!(source, "resume" | "compact") && self.app.config.flag(&keys::ASK) {
+            self.attempt(self.session.plan_ask_for_check());
+        }
         self.attempt(session::prune(store));
         self.attempt(upkeep::catch_up(self.app));
         self.attempt(summary::queue::start_if_due(self.app));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail};
+use sayonce_memory::record::examples;
 use sayonce_text::words::shorten;
 use serde_json::Value;
 
@@ -20,6 +21,11 @@ impl Shape {
                 Some(serde_json::from_str::<Vec<String>>(&one).unwrap_or(vec![one]).into())
             }
             (Self::Texts, Value::Array(all)) => all.iter().all(Value::is_string).then(|| all.into()),
+            (Self::Examples, Value::Array(all)) => Some(all.into()),
+            (Self::Examples, Value::String(one)) => {
+                Some(serde_json::from_str::<Vec<Value>>(&one).unwrap_or(vec![one.into()]).into())
+            }
+            (Self::Examples, one @ Value::Object(_)) => Some(vec![one].into()),
             (Self::Count, Value::Number(number)) => number.as_u64().map(Value::from),
             (Self::Count, Value::String(text)) => text.trim().parse::<u64>().ok().map(Value::from),
             (Self::Flag, Value::String(text)) => text.parse::<bool>().ok().map(Value::from),
@@ -34,6 +40,7 @@ impl Shape {
         match self {
             Self::Text => "a string".into(),
             Self::Texts => "a list of strings".into(),
+            Self::Examples => "a list of calls, as check_reference shows them".into(),
             Self::Count => "a whole number, 0 or more".into(),
             Self::Flag => "true or false".into(),
             Self::Choice(names) => format!("one of: {}", names.join(", ")),
@@ -86,6 +93,13 @@ impl Arguments {
 
     pub fn texts(&self, name: &str) -> Vec<&str> {
         self.0.get(name).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
+    }
+
+    /// `None` for an empty list too, with which models fill optional arguments.
+    pub fn examples(&self, name: &str) -> Result<Option<Vec<Value>>> {
+        let Some(given) = self.0.get(name).and_then(Value::as_array).filter(|all| !all.is_empty()) else { return Ok(None) };
+        let read = |example: &Value| example.as_str().map_or_else(|| Ok(example.clone()), examples::typed);
+        Ok(Some(given.iter().map(read).collect::<Result<_, _>>()?))
     }
 
     /// A result must fit in the model's context, so a count has a ceiling.

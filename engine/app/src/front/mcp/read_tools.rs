@@ -8,6 +8,7 @@ use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::store::inject::block::inert;
 use sayonce_memory::store::inject::line;
 use sayonce_memory::store::recall::Caveats;
+use sayonce_text::checks::REFERENCE;
 use sayonce_text::redact::printable;
 use sayonce_text::words::{count, shorten};
 
@@ -17,6 +18,7 @@ use crate::context::app::App;
 use crate::context::view;
 use crate::front::history::{self, Reader};
 use crate::ops::find::{self, Reach, standing};
+use crate::ops::rules::{Rule, State};
 use crate::ops::selection::Selection;
 use crate::ops::{self, show};
 
@@ -109,7 +111,30 @@ fn list_candidates(app: &App, arguments: &Arguments) -> Result<String> {
     Ok(or_else(section("Candidates, the most repeated first:", lines), "There are no candidates.", RESULT_BYTES))
 }
 
+pub fn check_reference(_: &App, _: &Arguments) -> Result<String> {
+    Ok(format!(
+        "{}\n\nGive the check to add_rule, remember or update_memory, with examples in must_stop and must_pass: shell \
+         commands, or the other forms as JSON. A check that gets one wrong is refused.",
+        REFERENCE.trim_end()
+    ))
+}
+
+/// Each rule with what its check does. Those that lack one come first, so that a list that is cut can be worked off.
+fn list_checks(app: &App) -> Result<String> {
+    let mut rules = ops::rules::list(app)?;
+    rules.sort_by_key(|rule| rule.state != State::NoCheck);
+    let entry = |rule: &Rule| {
+        let verdict = rule.why_not().map_or("enforced".into(), |why| format!("not enforced: {why}"));
+        let facts: Vec<_> = [Some(format!("from {}", rule.source())), rule.does(), Some(verdict)].into_iter().flatten().collect();
+        Ok(format!("{} [{}]", line(app, &rule.memory, ADVICE_BYTES)?, inert(&facts.join("; "))))
+    };
+    Ok(or_else(rules.iter().map(entry).collect::<Result<_>>()?, "There are no rules.", RESULT_BYTES))
+}
+
 pub fn list_memory(app: &App, arguments: &Arguments) -> Result<String> {
+    if arguments.flag("checks") == Some(true) {
+        return list_checks(app);
+    }
     if arguments.flag("candidates") == Some(true) {
         return list_candidates(app, arguments);
     }

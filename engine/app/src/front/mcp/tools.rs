@@ -43,6 +43,8 @@ pub struct Parameter {
 pub enum Shape {
     Text,
     Texts,
+    /// Declared as strings, which every client's schema allows. An object is taken as it is, or as its JSON.
+    Examples,
     Count,
     Flag,
     Choice(&'static [&'static str]),
@@ -61,13 +63,14 @@ const LIMIT: Parameter = takes("limit", Shape::Count, "");
 const REASON: Parameter = takes("reason", Shape::Text, "");
 const SCOPE: Parameter = takes("scope", Shape::Choice(Scope::NAMES), "user: every project");
 const UNTIL: Parameter = takes("until", Shape::Text, "Last day it holds");
-const CHECK: Parameter =
-    takes("check", Shape::Text, "Only if the words imply none: 'ban npm, use pnpm', 'protect prod/**'");
+const CHECK: Parameter = takes("check", Shape::Text, "");
+const MUST_STOP: Parameter = takes("must_stop", Shape::Examples, "");
+const MUST_PASS: Parameter = takes("must_pass", Shape::Examples, "");
 
 pub const TOOLS: &[Tool] = &[
     Tool {
         name: "recall",
-        description: "Search memory and past sessions. Call when the user mentions earlier work, or before deciding what may be settled.",
+        description: "Search memory and past sessions. Call on mention of earlier work, or before deciding what may be settled.",
         parameters: &[
             needs("query", Shape::Text, ""),
             LIMIT,
@@ -83,7 +86,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "get_memory",
-        description: "Get memories or turns in full, with neighbours. Call when a recalled line is not enough.",
+        description: "Call for memories or turns in full.",
         parameters: &[needs("ids", Shape::Texts, "")],
         effect: Effect::Reads,
         is_always_loaded: false,
@@ -107,7 +110,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "recall_corrections",
-        description: "Get the user's rules and verdicts on similar tasks. Call before drafting anything they will review.",
+        description: "Call before drafting, for the user's rules and verdicts on similar tasks.",
         parameters: &[needs("task", Shape::Text, ""), LIMIT],
         effect: Effect::Reads,
         is_always_loaded: false,
@@ -115,7 +118,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "record_decision",
-        description: "Call when the user approves, edits or rejects your draft, or when a project choice is made.",
+        description: "Call when the user rules on your draft, or a choice is made.",
         parameters: &[
             needs("task", Shape::Text, "What was being done"),
             needs("decision", Shape::Text, "approve, edit or reject; or the choice made"),
@@ -129,7 +132,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "record_lesson",
-        description: "Call when you learn something the hard way that a later session should know.",
+        description: "Call to save what you learned the hard way.",
         parameters: &[needs("lesson", Shape::Text, ""), REASON],
         effect: Effect::Adds,
         is_always_loaded: false,
@@ -137,8 +140,8 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "add_rule",
-        description: "Call when the user says what always or never applies. Every session gets it; violating calls are stopped.",
-        parameters: &[needs("rule", Shape::Text, "In the user's words"), REASON, SCOPE, CHECK, UNTIL],
+        description: "Call when the user says what always or never applies. Violations are stopped.",
+        parameters: &[needs("rule", Shape::Text, "In the user's words"), REASON, SCOPE, CHECK, MUST_STOP, MUST_PASS, UNTIL],
         effect: Effect::Adds,
         is_always_loaded: true,
         run: write_tools::add_rule,
@@ -151,9 +154,11 @@ pub const TOOLS: &[Tool] = &[
             KIND,
             REASON,
             takes("files", Shape::Texts, ""),
-            takes("replaces", Shape::Text, "Id of a memory that this outdates"),
+            takes("replaces", Shape::Text, "Id that this outdates"),
             SCOPE,
-            takes("check", Shape::Text, ""),
+            CHECK,
+            MUST_STOP,
+            MUST_PASS,
             UNTIL,
         ],
         effect: Effect::Adds,
@@ -162,7 +167,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "update_memory",
-        description: "Call when a memory needs rewording or pinning, or a goal is done.",
+        description: "Call to reword or pin a memory, set its check, or close a goal.",
         parameters: &[
             needs("id", Shape::Text, ""),
             takes("text", Shape::Text, ""),
@@ -170,6 +175,9 @@ pub const TOOLS: &[Tool] = &[
             takes("done", Shape::Flag, ""),
             takes("pin", Shape::Flag, ""),
             takes("until", Shape::Text, "Date, or never"),
+            CHECK,
+            MUST_STOP,
+            MUST_PASS,
         ],
         effect: Effect::Changes,
         is_always_loaded: false,
@@ -177,7 +185,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "forget",
-        description: "Call when a memory is wrong or the user wants it gone. They can restore it.",
+        description: "Call when a memory is wrong or unwanted.",
         parameters: &[needs("id", Shape::Text, "")],
         effect: Effect::Changes,
         is_always_loaded: false,
@@ -185,11 +193,19 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "list_memory",
-        description: "List the rules and newest memories, with status. Call when asked what is remembered.",
-        parameters: &[takes("recent", Shape::Count, "How many"), KIND, takes("candidates", Shape::Flag, "Only those")],
+        description: "Call to list the rules and newest memories.",
+        parameters: &[takes("recent", Shape::Count, "How many"), KIND, takes("candidates", Shape::Flag, "Only those"), takes("checks", Shape::Flag, "")],
         effect: Effect::Reads,
         is_always_loaded: false,
         run: read_tools::list_memory,
+    },
+    Tool {
+        name: "check_reference",
+        description: "Call before writing a rule's check.",
+        parameters: &[],
+        effect: Effect::Reads,
+        is_always_loaded: false,
+        run: read_tools::check_reference,
     },
 ];
 
@@ -197,7 +213,7 @@ impl Parameter {
     fn schema(&self) -> Value {
         let mut schema = match self.shape {
             Shape::Text => json!({ "type": "string" }),
-            Shape::Texts => json!({ "type": "array", "items": { "type": "string" } }),
+            Shape::Texts | Shape::Examples => json!({ "type": "array", "items": { "type": "string" } }),
             Shape::Count => json!({ "type": "integer" }),
             Shape::Flag => json!({ "type": "boolean" }),
             Shape::Choice(names) => json!({ "type": "string", "enum": names }),

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use sayonce_memory::record::content::{Kind, Verdict};
+use sayonce_memory::record::examples::Examples;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::store::{Writer, Written};
 
@@ -9,8 +10,9 @@ use super::arguments::Arguments;
 use crate::context::app::App;
 use crate::context::view;
 use crate::ops::change::{self, Change, Edited};
-use crate::ops::remember::{self, Decision, Note, Ruling};
+use crate::ops::remember::{self, Decision, Note, Remembered, Ruling};
 use crate::ops::removal;
+use crate::ops::replay::Replay;
 
 /// A model may give a verdict in the past tense.
 const VERDICTS: &[(&str, Verdict)] =
@@ -32,9 +34,20 @@ fn add_note(app: &App, kind: Option<Kind>, field: &str, arguments: &Arguments) -
         replaces: arguments.text("replaces"),
         until: arguments.text("until"),
         check: arguments.text("check"),
+        examples: Examples {
+            must_stop: arguments.examples("must_stop")?.unwrap_or_default(),
+            must_pass: arguments.examples("must_pass")?.unwrap_or_default(),
+        },
         ..Note::default()
     };
-    Ok(receipt(app, &remember::remember(app, note, Writer::Agent)?))
+    let Remembered { written, replay, is_check_declined } = remember::remember(app, note, Writer::Agent)?;
+    let mut lines = vec![receipt(app, &written)];
+    lines.extend(replay.and_then(|replay| replay.warning()));
+    if is_check_declined {
+        lines.push("Your check was left out: another's rule takes one only if it has none, and with examples.".into());
+    }
+    lines.extend(remember::ask_for_check(app, &written.memory));
+    Ok(lines.join("\n"))
 }
 
 pub fn record_lesson(app: &App, arguments: &Arguments) -> Result<String> {
@@ -75,22 +88,30 @@ pub fn update_memory(app: &App, arguments: &Arguments) -> Result<String> {
         text: arguments.text("text"),
         reason: arguments.text("reason"),
         until: arguments.text("until"),
+        check: arguments.text("check"),
+        must_stop: arguments.examples("must_stop")?,
+        must_pass: arguments.examples("must_pass")?,
         done: arguments.flag("done"),
         pinned: arguments.flag("pin"),
         ..Change::default()
     };
-    let Edited { memory, is_proposal, contradicted } =
+    let Edited { memory, is_proposal, contradicted, replay } =
         change::edit(app, &arguments.required("id"), change, Writer::Agent)?;
+    let warning = replay.as_ref().and_then(Replay::warning);
     if is_proposal {
         let Memory { id, .. } = &memory;
-        return Ok(format!(
+        let mut lines = vec![format!(
             "Proposed. {id} is not an agent's, so it holds as it is until the user decides in `sayonce review`."
-        ));
+        )];
+        if replay.is_some() {
+            lines.extend(view::check_sentence(&memory).into_iter().chain(warning));
+        }
+        return Ok(lines.join("\n"));
     }
     let lines = [format!("Updated {} {}.", memory.kind, memory.id)].into_iter().chain(view::check_sentence(&memory));
     let forgetting = |old: &Memory| format!("If so, call forget with id: \"{}\".", old.id);
     let rivals = view::contradictions(&memory, &contradicted, forgetting);
-    Ok(lines.chain(rivals).collect::<Vec<_>>().join("\n"))
+    Ok(lines.chain(warning).chain(rivals).collect::<Vec<_>>().join("\n"))
 }
 
 pub fn forget(app: &App, arguments: &Arguments) -> Result<String> {

@@ -148,7 +148,7 @@ pub fn remember(app: &App, arguments: &mut Arguments) -> Result<Value> {
         replaces: arguments.take("replaces")?,
         ..Note::default()
     };
-    let written = remember::remember(app, note, Writer::User)?;
+    let written = remember::remember(app, note, Writer::User)?.written;
     let notes = view::receipt(&app.store.zone, &written, ask_in_inbox);
     Ok(json!({ "memory": view::memory(&written.memory), "notes": notes }))
 }

@@ -46,7 +46,13 @@ fn inherit(answer: &mut Content, caught: &Content) {
         && caught.effective_guard() != Guard::Off
         && answer.effective_check().as_ref() != Some(&check)
     {
-        answer.check = Some(check.to_string());
+        // A check with examples is meant to do more than the words' own.
+        let compiled = answer.check.take().filter(|given| answer.examples.are_two_sided() && !given.trim().is_empty());
+        answer.check = Some(match compiled {
+            Some(given) if given.split("; ").any(|clause| clause == check.to_string()) => given,
+            Some(given) => format!("{given}; {check}"),
+            None => check.to_string(),
+        });
     }
 }
 
@@ -152,7 +158,7 @@ impl Store {
         scope: Scope,
         caught: Option<&Memory>,
     ) -> Result<Option<(Memory, Likeness)>> {
-        if answer.replaces.is_some() || answer.until.is_some() || answer.check.is_some() {
+        if answer.replaces.is_some() || answer.until.is_some() || answer.check.is_some() || !answer.examples.is_empty() {
             return Ok(None);
         }
         let mut alike = self.same_points(answer)?;

@@ -21,6 +21,7 @@ named! {
     pub enum News as "news" {
         Saved = "saved",
         Proposed = "proposed",
+        Checked = "checked",
         Forgotten = "forgotten",
     }
 }
@@ -55,6 +56,14 @@ fn tell(memory: &Memory, news: News) -> Option<String> {
         News::Proposed if memory.is_live() && memory.proposal.is_some() => {
             Some(format!("sayonce: the agent proposes a change to {whose}. Decide with: sayonce review"))
         }
+        News::Checked if memory.is_live() && memory.check_by_agent => {
+            let does = one_line(&memory.effective_check()?.describe());
+            let effect = match memory.effective_guard() {
+                Guard::Off => format!("It {does}, once you arm it. See: sayonce rules"),
+                _ => format!("It now guards: {does}. Undo: sayonce edit {id} --check \"\""),
+            };
+            Some(format!("sayonce: the agent gave a check to {whose}. {effect}"))
+        }
         News::Forgotten if !memory.is_live() => {
             Some(format!("sayonce: the agent forgot {whose}. Undo: sayonce restore {id}"))
         }
@@ -87,6 +96,7 @@ impl Session<'_> {
             }
         }
         dated.sort();
+        dated.dedup();
         let more = dated.len().saturating_sub(MAX_NOTICES);
         let mut notices: Vec<_> = dated.into_iter().take(MAX_NOTICES).map(|(_, notice)| notice).collect();
         if more > 0 {

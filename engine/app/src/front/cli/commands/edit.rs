@@ -1,6 +1,8 @@
 use anyhow::Result;
 use sayonce_memory::record::content::{Guard, Kind, Scope};
+use sayonce_memory::record::examples;
 use sayonce_memory::store::Writer;
+use serde_json::Value;
 
 use crate::context::app::App;
 use crate::context::view;
@@ -40,6 +42,12 @@ pub struct Args {
     /// What to enforce; "" goes back to the check that the words imply
     #[arg(long)]
     check: Option<String>,
+    /// A call that the check must stop, in place of those it has; may be repeated, and "" removes them
+    #[arg(long, value_name = "CALL", value_parser = examples::typed)]
+    must_stop: Option<Vec<Value>>,
+    /// The same for calls that it must let pass
+    #[arg(long, value_name = "CALL", value_parser = examples::typed)]
+    must_pass: Option<Vec<Value>>,
     /// What a violation of the check leads to
     #[arg(long, value_parser = choice::<Guard>(Guard::NAMES), ignore_case = true)]
     guard: Option<Guard>,
@@ -77,6 +85,8 @@ impl Args {
             paths: self.paths,
             until: self.until,
             check: self.check,
+            must_stop: self.must_stop,
+            must_pass: self.must_pass,
             guard: self.guard,
             pinned: switch(self.pin, self.unpin),
             done: switch(self.done, self.reopen),
@@ -84,9 +94,10 @@ impl Args {
             accept: self.accept,
             revive: self.revive,
         };
-        let Edited { memory, contradicted, .. } = change::edit(app, &self.id, change, Writer::User)?;
+        let Edited { memory, contradicted, replay, .. } = change::edit(app, &self.id, change, Writer::User)?;
         let mut lines = console.memory_lines([&memory]);
         lines.extend(view::check_sentence(&memory));
+        lines.extend(replay.and_then(|replay| replay.warning()));
         lines.extend(view::contradictions(&memory, &contradicted, super::remember::forgetting));
         console.emit(|| view::memory(&memory), || lines);
         Ok(())

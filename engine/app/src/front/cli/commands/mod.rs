@@ -17,6 +17,7 @@ pub mod remember;
 pub mod report;
 pub mod restore;
 pub mod review;
+pub mod rules;
 pub mod setup;
 pub mod share;
 pub mod show;

@@ -1,13 +1,15 @@
 use anyhow::Result;
 use sayonce_memory::record::content::{Guard, Kind, MAX_TEXT_BYTES, Scope};
+use sayonce_memory::record::examples::{self, Examples};
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::store::Writer;
+use serde_json::Value;
 
 use crate::context::app::App;
 use crate::context::view;
 use crate::front::cli::choice;
 use crate::front::console::Console;
-use crate::ops::remember::{Note, remember};
+use crate::ops::remember::{Note, Remembered, remember};
 use crate::system::text_file;
 
 /// Store a memory
@@ -48,6 +50,12 @@ pub struct Args {
     /// What to enforce, in place of the check that the words imply: "ban npm, use pnpm"
     #[arg(long)]
     check: Option<String>,
+    /// A call that the check must stop: a command, or JSON as in `sayonce rules --reference`; may be repeated
+    #[arg(long, value_name = "CALL", value_parser = examples::typed)]
+    must_stop: Vec<Value>,
+    /// A call that the check must let pass; may be repeated
+    #[arg(long, value_name = "CALL", value_parser = examples::typed)]
+    must_pass: Vec<Value>,
     /// What a violation of the check leads to
     #[arg(long, value_parser = choice::<Guard>(Guard::NAMES), ignore_case = true)]
     guard: Option<Guard>,
@@ -60,14 +68,16 @@ pub fn forgetting(old: &Memory) -> String {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let Self { text, kind, reason, files, replaces, user, pin, paths, until, check, guard } = self;
+        let Self { text, kind, reason, files, replaces, user, pin, paths, until, check, must_stop, must_pass, guard } = self;
         // UTF-16 takes twice the bytes; the text's own limit is applied after decoding.
         let text = if text == "-" { text_file::read_input(app.host(), 2 * MAX_TEXT_BYTES + 2)? } else { text };
         let scope = user.then_some(Scope::User);
-        let note = Note { text, kind, scope, reason, files, paths, replaces, until, check, guard, pinned: pin };
-        let written = remember(app, note, Writer::User)?;
-        let receipt = || view::receipt(&app.store.zone, &written, forgetting);
-        console.emit(|| view::memory(&written.memory), receipt);
+        let examples = Examples { must_stop, must_pass };
+        let note = Note { text, kind, scope, reason, files, paths, replaces, until, check, examples, guard, pinned: pin };
+        let Remembered { written, replay, .. } = remember(app, note, Writer::User)?;
+        let mut lines = view::receipt(&app.store.zone, &written, forgetting);
+        lines.extend(replay.and_then(|replay| replay.warning()));
+        console.emit(|| view::memory(&written.memory), || lines);
         Ok(())
     }
 }

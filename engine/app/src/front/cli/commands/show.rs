@@ -8,7 +8,8 @@ use crate::context::app::App;
 use crate::context::view;
 use crate::front::console::{Console, Style};
 use crate::front::history::whole_turn;
-use crate::ops::show::{Details, Replay, show};
+use crate::ops::replay::Replay;
+use crate::ops::show::{Details, show};
 
 /// These stand in the heading, or get lines of their own.
 const NOT_LISTED: &[&str] = &["id", "kind", "text", "history", "usage", "replay", "conflicts", "retired"];

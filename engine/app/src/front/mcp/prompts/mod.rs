@@ -12,6 +12,10 @@ pub const PROMPTS: &[Prompt] = &[Prompt {
     name: "distill",
     description: "Turn what you have said or repeated in past sessions into clean memories",
     text: include_str!("distill.md"),
+}, Prompt {
+    name: "compile",
+    description: "Give the rules of an instruction file, such as CLAUDE.md, verified checks that stop violations",
+    text: include_str!("compile.md"),
 }];
 
 impl Prompt {
