@@ -50,9 +50,13 @@ fn fault(check: &Check, given: &Value, must_stop: bool) -> Option<String> {
     };
     match check.try_on(&example) {
         Judgement::Violated(_) if must_stop => None,
-        Judgement::Violated(evidence) => Some(format!("the check stops `{call}`, which must pass ({})", quoted(&evidence))),
+        Judgement::Violated(evidence) => {
+            Some(format!("the check stops `{call}`, which must pass ({})", quoted(&evidence)))
+        }
         _ if !must_stop => None,
-        _ if call.contains("[redacted") => Some(format!("`{call}` lost a secret, and is not stopped; make one up that looks less real")),
+        _ if call.contains("[redacted") => {
+            Some(format!("`{call}` lost a secret, and is not stopped; make one up that looks less real"))
+        }
         _ => Some(format!("the check lets `{call}` pass, which it must stop")),
     }
 }
@@ -74,7 +78,9 @@ impl Content {
         if self.examples.is_empty() {
             return Vec::new();
         }
-        let Some(check) = self.effective_check() else { return vec!["there is no check for the examples to try".into()] };
+        let Some(check) = self.effective_check() else {
+            return vec!["there is no check for the examples to try".into()];
+        };
         let missed = self.examples.must_stop.iter().filter_map(|example| fault(&check, example, true));
         let stopped = self.examples.must_pass.iter().filter_map(|example| fault(&check, example, false));
         missed.chain(stopped).collect()
@@ -85,6 +91,9 @@ impl Content {
         if faults.is_empty() {
             return Ok(());
         }
-        Err(Error::Invalid(format!("{}. Nothing was stored; mend the check, or give other examples", faults.join("; "))))
+        Err(Error::Invalid(format!(
+            "{}. Nothing was stored; mend the check, or give other examples",
+            faults.join("; ")
+        )))
     }
 }

@@ -75,7 +75,7 @@ fn evidence_against(memory: &Memory, effects: &[Effects]) -> Option<String> {
 
 impl Store {
     /// Whether a rule of the user's says otherwise: a newer one, or any at all if this one is the agent's.
-    fn is_overruled(&self, memory: &Memory) -> Result<bool> {
+    pub fn is_overruled(&self, memory: &Memory) -> Result<bool> {
         if self.contradicted_by(memory)?.iter().any(|older| older.outranks(memory)) {
             return Ok(true);
         }
@@ -91,7 +91,7 @@ impl Store {
         for key in &keys {
             for memory in self.all(&Key::Check(key))?.into_iter().filter(|it| it.effective_guard() != Guard::Off) {
                 let Some(evidence) = evidence_against(&memory, effects) else { continue };
-                if memory.is_expired(self.now()) {
+                if memory.is_expired(self.now()) || !memory.failing_examples().is_empty() {
                     continue;
                 }
                 if memory.effective_guard() == Guard::Block || !self.is_overruled(&memory)? {
@@ -176,6 +176,7 @@ impl Session<'_> {
         } else {
             "Follow the rule. If this is a real exception, ask the user; the same call can run after they answer."
         };
-        Objection::Deny(format!("sayonce stopped this call ({}). {whose} {rule}\n{advice}", inert(evidence)))
+        let author = if memory.check_by_agent { "An agent wrote its check. " } else { "" };
+        Objection::Deny(format!("sayonce stopped this call ({}). {whose} {rule}\n{author}{advice}", inert(evidence)))
     }
 }

@@ -34,7 +34,7 @@ use std::collections::BTreeSet;
 use self::command::Command;
 pub use self::derive::derive;
 use self::glob::Glob;
-pub use self::occasion::{Deed, Occasion};
+pub use self::occasion::{Deed, Occasion, names_something_visible};
 pub use self::paths::{check_paths, is_limiting};
 pub use self::syntax::CheckError;
 use crate::calls::{Effects, Key};

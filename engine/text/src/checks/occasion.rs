@@ -156,7 +156,11 @@ pub fn names_something_visible(text: &str, paths: &[String]) -> bool {
         is_program || listed(DOINGS, word) || (word.starts_with("--") && word.len() > 2)
     };
     text.contains('`')
-        || text.to_lowercase().split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|it| !it.is_empty()).any(is_visible)
+        || text
+            .to_lowercase()
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+            .filter(|it| !it.is_empty())
+            .any(is_visible)
         || !Deed::named_in(text).is_empty()
         || !Occasion::all_in(text, paths).is_empty()
 }

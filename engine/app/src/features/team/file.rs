@@ -206,7 +206,8 @@ pub fn read(zone: &Zone, name: &str, text: &str, now: Time) -> Result<(Id, Conte
     if let Some(path) = content.files.iter().chain(&content.paths).find(leaves) {
         bail!("{:?} is outside the project; name files from the project's root", shorten(path, 80));
     }
-    let examples = Examples { must_stop: examples_in(&header, MUST_STOP)?, must_pass: examples_in(&header, MUST_PASS)? };
+    let examples =
+        Examples { must_stop: examples_in(&header, MUST_STOP)?, must_pass: examples_in(&header, MUST_PASS)? };
     Ok((id, Content { text, time, examples, ..content }))
 }
 
@@ -235,8 +236,10 @@ mod tests {
             let text = format!("{}.", words());
             let reason = Some(words());
             let facts = vec![words(), words()];
-            let examples = Examples { must_stop: vec![words().into()], must_pass: vec![serde_json::json!({ "read": words() })] };
-            let given = Content { text, reason, facts, examples, pinned: true, ..Content::default() }.screened().unwrap();
+            let examples =
+                Examples { must_stop: vec![words().into()], must_pass: vec![serde_json::json!({ "read": words() })] };
+            let given =
+                Content { text, reason, facts, examples, pinned: true, ..Content::default() }.screened().unwrap();
             let file = write(Zone::UTC, &Id::derived(&[]), &given);
             assert_eq!(content(&file), given, "{file}");
         }

@@ -97,7 +97,9 @@ impl Arguments {
 
     /// `None` for an empty list too, with which models fill optional arguments.
     pub fn examples(&self, name: &str) -> Result<Option<Vec<Value>>> {
-        let Some(given) = self.0.get(name).and_then(Value::as_array).filter(|all| !all.is_empty()) else { return Ok(None) };
+        let Some(given) = self.0.get(name).and_then(Value::as_array).filter(|all| !all.is_empty()) else {
+            return Ok(None);
+        };
         let read = |example: &Value| example.as_str().map_or_else(|| Ok(example.clone()), examples::typed);
         Ok(Some(given.iter().map(read).collect::<Result<_, _>>()?))
     }

@@ -125,7 +125,8 @@ fn list_checks(app: &App) -> Result<String> {
     rules.sort_by_key(|rule| rule.state != State::NoCheck);
     let entry = |rule: &Rule| {
         let verdict = rule.why_not().map_or("enforced".into(), |why| format!("not enforced: {why}"));
-        let facts: Vec<_> = [Some(format!("from {}", rule.source())), rule.does(), Some(verdict)].into_iter().flatten().collect();
+        let facts: Vec<_> =
+            [Some(format!("from {}", rule.source())), rule.does(), Some(verdict)].into_iter().flatten().collect();
         Ok(format!("{} [{}]", line(app, &rule.memory, ADVICE_BYTES)?, inert(&facts.join("; "))))
     };
     Ok(or_else(rules.iter().map(entry).collect::<Result<_>>()?, "There are no rules.", RESULT_BYTES))

@@ -141,7 +141,15 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "add_rule",
         description: "Call when the user says what always or never applies. Violations are stopped.",
-        parameters: &[needs("rule", Shape::Text, "In the user's words"), REASON, SCOPE, CHECK, MUST_STOP, MUST_PASS, UNTIL],
+        parameters: &[
+            needs("rule", Shape::Text, "In the user's words"),
+            REASON,
+            SCOPE,
+            CHECK,
+            MUST_STOP,
+            MUST_PASS,
+            UNTIL,
+        ],
         effect: Effect::Adds,
         is_always_loaded: true,
         run: write_tools::add_rule,
@@ -194,7 +202,12 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "list_memory",
         description: "Call to list the rules and newest memories.",
-        parameters: &[takes("recent", Shape::Count, "How many"), KIND, takes("candidates", Shape::Flag, "Only those"), takes("checks", Shape::Flag, "")],
+        parameters: &[
+            takes("recent", Shape::Count, "How many"),
+            KIND,
+            takes("candidates", Shape::Flag, "Only those"),
+            takes("checks", Shape::Flag, ""),
+        ],
         effect: Effect::Reads,
         is_always_loaded: false,
         run: read_tools::list_memory,

@@ -158,7 +158,8 @@ impl Store {
         scope: Scope,
         caught: Option<&Memory>,
     ) -> Result<Option<(Memory, Likeness)>> {
-        if answer.replaces.is_some() || answer.until.is_some() || answer.check.is_some() || !answer.examples.is_empty() {
+        if answer.replaces.is_some() || answer.until.is_some() || answer.check.is_some() || !answer.examples.is_empty()
+        {
             return Ok(None);
         }
         let mut alike = self.same_points(answer)?;

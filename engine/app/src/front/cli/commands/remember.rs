@@ -68,12 +68,14 @@ pub fn forgetting(old: &Memory) -> String {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
-        let Self { text, kind, reason, files, replaces, user, pin, paths, until, check, must_stop, must_pass, guard } = self;
+        let Self { text, kind, reason, files, replaces, user, pin, paths, until, check, must_stop, must_pass, guard } =
+            self;
         // UTF-16 takes twice the bytes; the text's own limit is applied after decoding.
         let text = if text == "-" { text_file::read_input(app.host(), 2 * MAX_TEXT_BYTES + 2)? } else { text };
         let scope = user.then_some(Scope::User);
         let examples = Examples { must_stop, must_pass };
-        let note = Note { text, kind, scope, reason, files, paths, replaces, until, check, examples, guard, pinned: pin };
+        let note =
+            Note { text, kind, scope, reason, files, paths, replaces, until, check, examples, guard, pinned: pin };
         let Remembered { written, replay, .. } = remember(app, note, Writer::User)?;
         let mut lines = view::receipt(&app.store.zone, &written, forgetting);
         lines.extend(replay.and_then(|replay| replay.warning()));

@@ -8,15 +8,18 @@ pub struct Prompt {
     text: &'static str,
 }
 
-pub const PROMPTS: &[Prompt] = &[Prompt {
-    name: "distill",
-    description: "Turn what you have said or repeated in past sessions into clean memories",
-    text: include_str!("distill.md"),
-}, Prompt {
-    name: "compile",
-    description: "Give the rules of an instruction file, such as CLAUDE.md, verified checks that stop violations",
-    text: include_str!("compile.md"),
-}];
+pub const PROMPTS: &[Prompt] = &[
+    Prompt {
+        name: "distill",
+        description: "Turn what you have said or repeated in past sessions into clean memories",
+        text: include_str!("distill.md"),
+    },
+    Prompt {
+        name: "compile",
+        description: "Give the rules of an instruction file, such as CLAUDE.md, verified checks that stop violations",
+        text: include_str!("compile.md"),
+    },
+];
 
 impl Prompt {
     pub fn describe(&self) -> Value {
