@@ -106,7 +106,9 @@ scenario("a check on an imported rule waits for one confirmation", async (box) =
   box.run("import", box.write("AGENTS.md", `# Rules\n\n- ${WORDS}\n- Be kind to reviewers\n`));
   const client = await box.mcp();
   const id = idIn((await client.call("list_memory", { checks: true })).split("\n").find((it) => it.includes(WORDS)));
+  assert.match(await client.call("add_rule", { rule: WORDS, check: VERIFIED.check }), /left out/);
   assert.match(await client.call("update_memory", { id, ...VERIFIED }), /rules --arm/);
+  await client.call("add_rule", { rule: WORDS });
   assert.deepEqual([listed(box, id).origin, listed(box, id).state], ["imported", "not_confirmed"]);
   assert.match(box.refusal("rules", "--arm"), /add --yes/);
   assert.equal(decision(box), "");

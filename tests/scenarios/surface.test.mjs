@@ -116,6 +116,10 @@ scenario("JSON is as released", (box) => {
     ["export", "--format", "markdown"],
     ["trust", "--dry-run"],
     ["forget", id, "--purge"],
+    ["remember", "Keep it short", "--kind", "rule"],
+    ["remember", "CI deploys", "--check", "ban make deploy", "--must-stop", "make deploy", "--must-pass", "make"],
+    ["rules", "--arm", "--yes"],
+    ["rules", "--reference"],
   ];
   for (const words of commands) run(...words);
   // Only one host has a runtime to copy.

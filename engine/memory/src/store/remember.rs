@@ -38,7 +38,9 @@ pub(super) fn enrich(known: &mut Content, repeat: Content) {
         known.kind = repeat.kind;
     }
     // Giving a rule a check leaves it its writer's, and so does not arm it.
-    let is_compiled = known.check_by_agent || (repeat.check.is_some() && repeat.examples.are_two_sided());
+    let is_compiled = known.check_by_agent || repeat.check.is_some();
+    let brings_verified_check =
+        repeat.origin == Origin::Agent && repeat.check.is_some() && repeat.examples.are_two_sided();
     let is_adopted = repeat.origin == Origin::Agent && known.origin == Origin::Imported && !known.confirmed;
     if is_by_user || (is_adopted && !is_compiled) {
         known.origin = repeat.origin;
@@ -46,14 +48,16 @@ pub(super) fn enrich(known: &mut Content, repeat: Content) {
     }
     if is_by_user || (known.origin == repeat.origin && !known.confirmed) {
         known.reason = repeat.reason.or(known.reason.take());
-        known.check_by_agent &= repeat.check.is_none();
+        if repeat.check.is_some() {
+            known.check_by_agent = repeat.check_by_agent;
+        }
         if !repeat.examples.is_empty() {
             known.examples = repeat.examples;
         }
         known.check = repeat.check.or(known.check.take());
         known.guard = repeat.guard.or(known.guard);
         known.until = repeat.until.or(known.until.filter(|until| *until >= repeat.time));
-    } else if repeat.check.is_some() && repeat.examples.are_two_sided() && compiling::is_open_to_a_check(known) {
+    } else if brings_verified_check && compiling::is_open_to_a_check(known) {
         known.check = repeat.check;
         known.examples = repeat.examples;
         known.check_by_agent = true;
@@ -181,7 +185,7 @@ impl Store {
                 {
                     take_evidence(&mut enriched, candidate);
                 }
-                if enriched.effective_check() != known.effective_check() {
+                if enriched.effective_check() != known.effective_check() || enriched.examples != known.examples {
                     self.check_may_weaken(&known, writer)?;
                     enriched.verify_check()?;
                 }
