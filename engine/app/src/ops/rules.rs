@@ -70,17 +70,21 @@ fn state(app: &App, memory: &Memory) -> Result<State> {
 }
 
 fn file_of(memory: &Memory, team: &Folder) -> Option<String> {
+    // What an instruction file says has the file for its source.
+    if memory.origin == Origin::Imported && memory.loaded_by.is_some() {
+        return memory.source_id.clone();
+    }
     team.files.iter().find(|shared| shared.offer.id == memory.id).map(|shared| shared.path.clone())
 }
 
-/// Those of one source stand together, oldest first.
+/// Those of one source stand together, in their file's order or else oldest first.
 pub fn list(app: &App) -> Result<Vec<Rule>> {
     let team = sharing::offered(app)?;
     let mut rules = Vec::new();
     for memory in app.store.all(&Key::Live)?.into_iter().filter(is_rule) {
         rules.push(Rule { file: file_of(&memory, &team), state: state(app, &memory)?, memory });
     }
-    rules.sort_by_cached_key(|rule| (rule.file.clone(), rule.source(), rule.memory.time));
+    rules.sort_by_cached_key(|rule| (rule.file.clone(), rule.source(), rule.memory.position, rule.memory.time));
     Ok(rules)
 }
 
