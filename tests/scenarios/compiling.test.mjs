@@ -74,6 +74,16 @@ scenario("a check is replayed over past calls, and an agent's broad one is refus
   assert.match(box.run("remember", "No builds here", "--check", "ban make"), /would have stopped 21 of 21/);
 });
 
+scenario("a replay knows what came before each call", (box) => {
+  const session = box.session();
+  session.prompt("tidy up");
+  session.wrote("a.js", "run();");
+  for (const command of ["git commit -m one", "make test", "git commit -m two"]) session.ran(command);
+  const steps = [{ edit: "b.js", text: "b" }, "git commit -m b"];
+  const id = rule(box, WORDS, "--check", "run make test, before commit", "--must-stop", JSON.stringify({ steps }));
+  assert.equal(box.json("show", id).replay.violated, 1);
+});
+
 scenario("an agent's verified check on the user's rule guards at once, and can be undone", async (box) => {
   const id = rule(box, WORDS);
   const [session, client] = [box.session(), await box.mcp()];

@@ -8,7 +8,7 @@ use sayonce_memory::session::Session;
 use sayonce_memory::session::event::{Event, Happening};
 use sayonce_memory::store::Writer;
 use sayonce_memory::store::inject::block::inert;
-use sayonce_text::checks::{self, Check, Judgement};
+use sayonce_text::checks::{self, Check, Judgement, Trail};
 use sayonce_text::words::{count, shorten};
 use serde::Serialize;
 
@@ -69,15 +69,29 @@ pub(super) fn rehearse(app: &App, given: Option<&str>, words: &str, writer: Writ
 
 impl Replay {
     fn add_session(&mut self, check: &Check, events: &[Event]) {
+        let mut trail = Trail::new(None);
         for event in events {
-            if let Happening::Did(step) = &event.what {
-                self.calls += 1;
-                match check.judge(&step.effects()) {
-                    Judgement::Violated(evidence) => self.violations.push(Violation { time: event.at, evidence }),
-                    Judgement::Followed(_) => self.followed += 1,
-                    Judgement::NotApplicable => {}
+            match &event.what {
+                Happening::Venue(venue) => trail.branch.clone_from(&venue.branch),
+                Happening::Prompt { text } => trail.prompted(Some(text)),
+                Happening::Feedback { text, .. } => trail.heard(text),
+                Happening::Reply { text, .. } => trail.replied(text),
+                Happening::Did(step) => {
+                    let effects = step.effects();
+                    self.add_call(event.at, check.judge_in(&effects, &trail));
+                    trail.did(&effects, step.failure.is_some());
                 }
+                _ => {}
             }
+        }
+    }
+
+    fn add_call(&mut self, time: Time, judgement: Judgement) {
+        self.calls += 1;
+        match judgement {
+            Judgement::Violated(evidence) => self.violations.push(Violation { time, evidence }),
+            Judgement::Followed(_) => self.followed += 1,
+            Judgement::NotApplicable => {}
         }
     }
 
