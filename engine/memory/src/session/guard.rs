@@ -79,7 +79,7 @@ struct Violation {
 
 impl Store {
     /// Whether a rule of the user's says otherwise: a newer one, or any at all if this one is the agent's.
-    fn is_overruled(&self, memory: &Memory) -> Result<bool> {
+    pub fn is_overruled(&self, memory: &Memory) -> Result<bool> {
         if self.contradicted_by(memory)?.iter().any(|older| older.outranks(memory)) {
             return Ok(true);
         }
@@ -101,6 +101,9 @@ impl Store {
                 let judgements = rule.effective_check().map(|check| judge(&check)).unwrap_or_default();
                 let violated = judgements.into_iter().find(|it| matches!(it, Judgement::Violated(_)));
                 let Some(Judgement::Violated(evidence)) = violated else { continue };
+                if !rule.failing_examples().is_empty() {
+                    continue;
+                }
                 if rule.effective_guard() == Guard::Block || !self.is_overruled(&rule)? {
                     violations.push(Violation { rule, evidence });
                 }
@@ -223,6 +226,7 @@ impl Session<'_> {
         } else {
             "Follow the rule. If this is a real exception, ask the user; the same call can run after they answer."
         };
-        Objection::Deny(format!("sayonce stopped this call ({}). {whose} {rule}\n{advice}", inert(evidence)))
+        let author = if memory.check_by_agent { "An agent wrote its check. " } else { "" };
+        Objection::Deny(format!("sayonce stopped this call ({}). {whose} {rule}\n{author}{advice}", inert(evidence)))
     }
 }

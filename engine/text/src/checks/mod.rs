@@ -34,7 +34,7 @@ pub use self::example::Example;
 use self::glob::Glob;
 use self::judge::Trial;
 use self::obligation::{Duty, Obligation};
-pub use self::occasion::{Deed, Occasion};
+pub use self::occasion::{Deed, Occasion, names_something_visible};
 pub use self::paths::{check_paths, is_limiting};
 use self::pattern::Pattern;
 pub use self::syntax::CheckError;
