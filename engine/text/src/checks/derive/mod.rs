@@ -1,53 +1,162 @@
 //! Derives a check from a rule's own words.
 //!
-//! The text becomes [`tokens`], which are [`tidy`]ed and grouped into [`statement`]s. A statement that nothing around
-//! it limits ([`scope`]) is cut down to its [`gist`], and a [`reading`] turns that into clauses.
+//! The text becomes [`tokens`], by the word lists in `words.txt` and the look of [`names`]. Each sentence is cut into
+//! statements, which the [`forms`] in `forms.txt` turn into the text of clauses.
 //!
-//! Invariant: an unknown word is judged by where it stands. In a reason, an aside or a description of the thing named
-//! it is dropped. Anywhere else it may be a condition, a scope or a second negative ("never forget to…"), and its
-//! statement yields nothing.
+//! Invariant: a wrong check is worse than none. A form must account for every word of a statement, and a sentence
+//! yields nothing if what is left of it might limit that statement.
 
-mod clauses;
-mod context;
-mod disambiguate;
-mod gist;
-mod lexicon;
+mod forms;
 mod names;
-mod phrases;
-mod recast;
-mod scope;
-mod statement;
 mod tokens;
+mod words;
 
-use self::context::Context;
-use super::{Check, Clause};
+use self::tokens::Token;
+use super::Check;
 
 /// A longer text is a document, whose parts may qualify each other in any way.
 const MAX_RULE_BYTES: usize = 2000;
 const MAX_CLAUSES: usize = 32;
+const MAX_STATEMENT_TOKENS: usize = 40;
+
+/// What may stand between two statements.
+const BREAKS: &str = ",|:|(|)|dash|because|so|but|and";
+const CONDITIONS: &str = "if|before|after|except|without|today";
+/// How a remark starts that narrows the statement beside it.
+const SCOPES: &str = "in|for|to|from|with|only|meanwhile|part";
 
 /// The check that `rule` plainly states, if there is one.
 pub fn derive(rule: &str) -> Option<Check> {
     if rule.len() > MAX_RULE_BYTES {
         return None;
     }
-    let mut sentences = statement::sentences(disambiguate::rule(tokens::tokens(rule)));
-    recast::implied_bans(&mut sentences);
-    if scope::has_exception(&sentences) {
-        return None;
-    }
-    let context = Context::of(sentences.iter().flatten());
-    let mut clauses: Vec<Clause> = Vec::new();
-    for statement in scope::unlimited(&sentences) {
-        for clause in clauses::clauses(&gist::of(statement, &context), &context).into_iter().flatten() {
-            if !clauses.contains(&clause) {
-                clauses.push(clause);
-            }
+    let tokens = tokens::read(rule);
+    let mut stated = Vec::new();
+    for sentence in tokens.split_inclusive(|token| token.is("end|question")) {
+        let words = sentence.strip_suffix(&[Token::of("end")]).unwrap_or(sentence);
+        if has(words, "question") {
+            continue;
         }
-        if clauses.len() > MAX_CLAUSES {
+        let (clauses, remarks) = statements(words);
+        if remarks.iter().any(|remark| takes_back(remark.words, &stated)) {
             return None;
         }
+        if !remarks.iter().any(Remark::limits) {
+            stated.extend(clauses);
+        } else if words.last().is_some_and(|last| last.is(":")) {
+            // A heading limits all that follows.
+            break;
+        }
     }
-    // Going through the text form refuses what could not be stored, no clauses included.
-    Check(clauses).to_string().parse().ok()
+    assemble(&stated)
+}
+
+fn has(tokens: &[Token], classes: &str) -> bool {
+    tokens.iter().any(|token| token.is(classes))
+}
+
+/// Words of a sentence that no form accounts for.
+struct Remark<'a> {
+    words: &'a [Token],
+    leads: bool,
+    is_reason: bool,
+}
+
+impl Remark<'_> {
+    fn limits(&self) -> bool {
+        let Some(first) = self.words.iter().find(|token| !token.is("filler") || token.is(SCOPES)) else { return false };
+        if first.is(CONDITIONS) || has(self.words, "except") {
+            return true;
+        }
+        if self.is_reason {
+            return first.is("in|for|only");
+        }
+        if first.is(SCOPES) || has(self.words, CONDITIONS) {
+            return true;
+        }
+        if self.leads {
+            let is_heading = self.words.iter().all(|token| token.is("path|filler|folder|file|:"));
+            return is_heading || has(self.words, "part|meanwhile|opaque|example");
+        }
+        // The scope at the end of a list holds for all of it.
+        first.is("or|thing|command") && has(self.words, SCOPES)
+    }
+}
+
+/// The clauses of the longest statements that fit a form, and the rest.
+fn statements(sentence: &[Token]) -> (Vec<String>, Vec<Remark<'_>>) {
+    let is_end = |end: &usize| sentence.get(*end).is_none_or(|token| token.is(BREAKS));
+    let mut clauses = Vec::new();
+    let mut remarks = Vec::new();
+    let mut is_reason = false;
+    let mut start = 0;
+    while start < sentence.len() {
+        let opener = sentence[..start].last();
+        is_reason |= opener.is_some_and(|token| token.is("dash|because"));
+        let is_explanation = opener.is_some_and(|token| token.is("because"));
+        let limit = sentence.len().min(start + MAX_STATEMENT_TOKENS);
+        let mut ends = (start + 1..=limit).rev().filter(is_end);
+        let statement = ends.find_map(|end| Some((end, forms::clauses(&sentence[start..end])?)));
+        if !is_explanation && let Some((end, found)) = statement {
+            // "Never commit and push" forbids the pair, and not its first half.
+            if sentence.get(end).is_some_and(|token| token.is("and")) && has(&sentence[start..end], "never") {
+                let rest = &sentence[end + 1..];
+                if !has(rest, "never|always|use") {
+                    return (Vec::new(), remarks);
+                }
+            }
+            clauses.extend(found);
+            start = end + 1;
+            continue;
+        }
+        let end = (start..sentence.len()).find(is_end).unwrap_or(sentence.len());
+        let explains = sentence.get(end).is_some_and(|token| token.is("so"));
+        let leads = clauses.is_empty();
+        remarks.push(Remark { words: &sentence[start..end], leads, is_reason: is_reason || explains });
+        start = end + 1;
+    }
+    (clauses, remarks)
+}
+
+/// Whether a later sentence makes an exception to what was `stated`.
+fn takes_back(remark: &[Token], stated: &[String]) -> bool {
+    if stated.is_empty() || has(remark, "never") && has(remark, "thing") {
+        return false;
+    }
+    let mut commands = remark.iter().flat_map(|token| token.values("command"));
+    let names_a_ban = commands.any(|command| stated.contains(&format!("ban {command}")));
+    let is_about_it = names_a_ban || !has(remark, "thing");
+    has(remark, "except")
+        || is_about_it && has(remark, "allowed")
+        || is_about_it && has(remark, "only") && has(remark, "if|in|for")
+        || names_a_ban && has(remark, "use|run") && !has(remark, "never")
+}
+
+/// Joins clauses. `use COMMAND` is a replacement for the bans, and `else CLAUSE` holds if no command is banned by name.
+fn assemble(stated: &[String]) -> Option<Check> {
+    let offered: Vec<_> = stated.iter().filter_map(|clause| clause.strip_prefix("use ")).collect();
+    let names_a_ban = stated.iter().any(|clause| clause.starts_with("ban "));
+    let mut clauses = Vec::new();
+    for clause in stated {
+        let mut clause = match clause.split_once(' ')? {
+            ("use", _) => continue,
+            ("else", _) if names_a_ban => continue,
+            ("else", clause) => clause.to_owned(),
+            _ => clause.clone(),
+        };
+        if let Some(banned) = clause.strip_prefix("ban ").filter(|banned| !banned.contains(", ")) {
+            // A call does not show which copy of a program it runs.
+            if offered.iter().any(|other| other.rsplit('/').next() == Some(banned)) {
+                continue;
+            }
+            clause.extend(offered.iter().flat_map(|other| [", use ", other]));
+        }
+        if !clauses.contains(&clause) {
+            clauses.push(clause);
+        }
+    }
+    if clauses.is_empty() || clauses.len() > MAX_CLAUSES {
+        return None;
+    }
+    clauses.join("; ").parse().ok()
 }

@@ -1,228 +1,192 @@
-//! Tells programs, paths and code apart by how they look.
-//!
-//! Invariant: a name that could be ordinary prose, or either of two things, is none of them.
+//! Tells commands, paths and code apart by how they look.
 
-pub(super) use crate::calls::is_shell;
-use crate::calls::{family, has_subcommands, listed};
+use super::tokens::Reading;
+use super::words::{self, is};
+use crate::calls::{family, has_subcommands};
+use crate::checks::syntax::quote;
 
-/// Programs put to so many uses that a rule about one use says nothing of the others.
-const VERSATILE: &str = "git gh docker podman kubectl make node deno python ruby perl php java go cargo bash sh zsh \
-    powershell sudo curl wget ssh scp rsync sed awk cat head tail echo ls cd cp mv rm dd find xargs sleep jq kill psql \
-    mysql sqlite3 aws gcloud az";
+/// The classes of `words.txt` that a phrase keeps in backticks.
+const QUOTABLE: [&str; 8] = ["rivals", "installs", "manager", "lease", "sudo", "push", "commit", "moment"];
 
-const PROGRAMS: &str = "npx bunx pnpx uvx nodemon ts-node tsx tsc jest vitest mocha jasmine karma ava cypress eslint \
-    prettier biome webpack rollup parcel esbuild babel gulp grunt husky lefthook pre-commit pytest unittest nose tox \
-    nox mypy pyright black yapf autopep8 isort flake8 pylint virtualenv twine easy_install rustc rustfmt gofmt \
-    goimports golangci-lint gcc clang cmake meson ninja ant sbt rspec rubocop phpunit docker-compose ansible \
-    ansible-playbook su mkdir tar unzip doas rmdir shred mkfs fdisk chmod chown pkill killall nc telnet ftp grep \
-    egrep ack rg ag fd tree vim vi nano emacs mongo mongosh redis-cli dropdb pg_dump pg_restore reboot shutdown \
-    crontab xcodebuild nvm fnm volta asdf mise pyenv rbenv lerna tmux nohup pm2 vagrant minikube kustomize terragrunt \
-    ngrok gsutil choco winget snap pacman corepack ifconfig netstat iptables storybook jupyter ipython knex sequelize \
-    flyway liquibase";
+/// Keywords, and the text that shows one in use rather than in a name or a sentence.
+const KEYWORD_USES: [(&str, &[&str]); 5] = [
+    ("any", &[": any", "as any", "<any>"]),
+    ("var", &["var "]),
+    ("enum", &["enum "]),
+    ("unsafe", &["unsafe {", "unsafe fn"]),
+    ("panic", &["panic(", "panic!"]),
+];
 
-/// Programs whose names are everyday verbs and nouns.
-const ALSO_VERBS: &str = "make go find kill sleep head tail task next mix bundle fly hatch swift black tree snap echo \
-    ant nose parcel pod gem";
+/// Every class of `forms.txt` that the name may belong to, each with the name as a check would spell it.
+pub(super) fn readings(name: &str, quoted: bool) -> Vec<Reading> {
+    let pieces: Vec<_> = name.split('/').collect();
+    let all = |test: fn(&str) -> bool| pieces.len() > 1 && pieces.iter().all(|piece| test(piece));
+    if all(is_program) || all(|piece| is("trunk", piece)) || all(|piece| piece.find('.') > Some(0) && is_path(piece)) {
+        return pieces.iter().flat_map(|piece| readings(piece, quoted)).collect();
+    }
+    let mut found = commands(name, quoted);
+    let mut add = |class, holds: bool, value: &str| found.extend(holds.then(|| (class, quote(value).into_owned())));
+    if is_path(name) {
+        let glob = glob(name.trim_start_matches("./"));
+        add("path", true, &glob);
+        add("rebuilt", is_rebuilt(name), &glob);
+        add("anywhere", true, &format!("**/{}", glob.trim_start_matches("**/")));
+        add("directory", glob.ends_with("/**") || !name.contains(['.', '*']), name.trim_end_matches(['/', '*']));
+    }
+    if let Some(code) = code(name, quoted) {
+        add("code", true, &code);
+    }
+    add("library", is("library", &name.to_lowercase()), name.trim_end_matches(".js"));
+    add("trailer", is_trailer(name), name);
+    let is_thing = quoted || !found.is_empty();
 
-/// Packages that code imports, and no shell runs.
-const LIBRARIES: &str = "lodash underscore moment moment.js momentjs dayjs jquery axios request requests httpx redux \
-    mobx yup joi zod ramda rxjs enzyme sinon chai styled-components bootstrap express node-fetch pandas numpy pickle \
-    pytz urllib urllib3 anyhow chrono lazy_static openssl";
+    let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    let is_package = !name.contains([' ', '*', '(']) && (!is_path(name) || name.starts_with('@'));
+    let mut add = |class, holds: bool, value: &str| found.extend(holds.then(|| (class, quote(value).into_owned())));
+    add("thing", is_thing, name);
+    add("package", quoted && is_package || is("library", name), name);
+    add("name", is_word && (quoted || is("folder", name)), &glob(&format!("{name}/")));
+    add("text", quoted && name.len() > 2 || name.starts_with('[') || is("assistant", name), name);
+    add("trunk", is("trunk", name), name);
+    add("number", name.parse::<u8>().is_ok(), name);
+    if let Some(prefix) = prefix(name).filter(|_| quoted || name.ends_with('/')) {
+        found.push(("prefix", prefix.to_owned()));
+    }
+    if quoted {
+        let uses = KEYWORD_USES.iter().filter(|(keyword, _)| *keyword == name).flat_map(|(_, uses)| *uses);
+        found.extend(uses.map(|text| ("keyword", quote(text).into_owned())));
+        let (length, listed) = words::phrase(name);
+        let listed = listed.into_iter().filter(|(class, _)| QUOTABLE.contains(class));
+        found.extend(listed.take_while(|_| length == name.len()));
+    }
+    found
+}
 
-/// Short words of programming languages and shells, which are never programs worth banning.
-const KEYWORDS: &str = "any unknown never void null nil none undefined true false var let const static class enum \
-    interface type namespace function def fn lambda async await yield new this self super import export default from \
-    as require use using with if else for while do switch case try catch except finally throw raise return break \
-    continue goto unsafe panic unwrap expect assert print eval exec alert debugger global select delete test time set \
-    object string int float double number mut pub public private it describe only skip noqa main master id data temp \
-    foo";
-
-/// Words that continue a command written without backticks.
-const ARGUMENTS: &str = "install i ci add remove uninstall update upgrade publish run exec test build dev start clean \
-    check fmt format clippy audit fix link sync lock freeze get mod tidy vet generate nextest push pull fetch commit \
-    reset rebase merge checkout switch restore stash drop clear pop tag branch cherry-pick revert filter-branch \
-    config rm mv diff log status submodule worktree init plan apply destroy import state delete create edit deploy \
-    release rollback compose up down system volume image prune pr repo db migrate seed restart stop pip venv origin \
-    upstream s3 gc lint serve watch downgrade flush scale drain patch login unpublish version eject dlx";
-
-const EXTENSIONS: &str = "json jsonc yaml yml toml lock lockb xml ini cfg conf env sum mod md txt csv sql prisma proto \
-    graphql tf tfvars tfstate js jsx mjs cjs ts tsx py pyi rs go java kt swift rb php c h cc cpp cs dart css scss html \
-    vue svelte sh gradle properties plist pbxproj snap pem key db sqlite ipynb nix";
-
-/// Folders that projects keep at any depth, and of those the ones that a tool makes and may be deleted to make again.
-const NESTED_FOLDERS: &str = "migrations vendor third_party fixtures testdata snapshots __snapshots__ secrets";
-const REBUILT_FOLDERS: &str = "node_modules dist build target out generated __generated__ gen .venv .next coverage";
+fn commands(name: &str, quoted: bool) -> Vec<Reading> {
+    if let Some((from, into)) = name.split_once('|') {
+        let program = |side: &'_ str| side.split_whitespace().next().filter(|word| is_program(word)).map(str::to_owned);
+        let pair = program(from).zip(program(into));
+        return pair.map(|(from, into)| ("pipeline", format!("{from}, into {into}"))).into_iter().collect();
+    }
+    if name.contains(" && ") {
+        let steps = name.split(" && ").filter(|step| !step.starts_with("cd "));
+        return steps.flat_map(|step| commands(step, quoted)).filter(|(class, _)| *class == "task").collect();
+    }
+    let is_placeholder = |word: &&str| word.starts_with('<') && word.ends_with('>') || matches!(*word, "..." | "$");
+    let words: Vec<_> = name.split_whitespace().filter(|word| !is_placeholder(word)).collect();
+    let line = words.join(" ");
+    let Some(&first) = words.first().filter(|_| !line.contains(|letter| "&;,<>(){}[]$\"'".contains(letter))) else {
+        return Vec::new();
+    };
+    if is_flag(first) {
+        let is_rare = first.starts_with("--") && !is("common-flag", first);
+        return ["flag"].into_iter().chain(is_rare.then_some("rareflag")).map(|class| (class, line.clone())).collect();
+    }
+    let is_unknown = quoted && is_plain(first) && !is("keyword", first) && code(first, false).is_none();
+    let has_arguments = words.len() > 1;
+    let is_command = is_program(first) || is_script(first) || is_unknown && has_arguments;
+    let is_runnable = is_command || is_unknown || first.contains('/') && !first.contains('*') && !first.ends_with('/');
+    let classes = [
+        ("command", is_command),
+        ("specific", is_command && (has_arguments || !is("versatile", family(first)))),
+        ("exact", is_command && has_arguments),
+        ("flagged", is_command && words.iter().any(|word| is_flag(word)) && !words.contains(&"-m")),
+        ("runnable", is_runnable),
+        ("stranger", is_unknown && !is_command),
+    ];
+    let mut found: Vec<_> = classes.iter().filter(|class| class.1).map(|class| (class.0, line.clone())).collect();
+    // What must be run counts however it is launched, and on whichever files.
+    let task = line.trim_start_matches("npx ").trim_end_matches(" .");
+    found.extend(is_runnable.then(|| ("task", task.to_owned())));
+    found
+}
 
 pub(super) fn is_program(word: &str) -> bool {
-    listed(PROGRAMS, word) || is_versatile(word) || has_subcommands(word)
-}
-
-pub(super) fn is_versatile(program: &str) -> bool {
-    listed(VERSATILE, family(program))
-}
-
-pub(super) fn is_also_a_verb(word: &str) -> bool {
-    listed(ALSO_VERBS, word)
-}
-
-pub(super) fn is_library(word: &str) -> bool {
-    listed(LIBRARIES, &word.to_lowercase())
-}
-
-pub(super) fn is_argument(word: &str) -> bool {
-    listed(ARGUMENTS, word)
-}
-
-/// One lower-case word, as programs and their subcommands are spelled.
-pub(super) fn is_plain(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_lowercase())
-        && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-:".contains(&byte))
-}
-
-pub(super) fn may_be_program(word: &str) -> bool {
-    is_plain(word) && word.len() > 1 && !word.contains(':') && !listed(KEYWORDS, word) && code(word, false).is_none()
-}
-
-/// Ends as only the names of tools do.
-pub(super) fn is_tool_like(word: &str) -> bool {
-    ["ctl", "-cli", "lint", "fmt", "env"].iter().any(|end| word.len() > end.len() + 1 && word.ends_with(end))
-}
-
-/// Whether running it destroys or publishes something, so that no rule would offer it as the remedy.
-pub(super) fn is_drastic(command: &[String]) -> bool {
-    const WORDS: &str = "force hard rf rm reset drop delete destroy prune purge flush wipe clean publish deploy apply \
-        push amend rebase verify kill pkill killall sudo";
-    command.iter().flat_map(|word| word.split(['-', ':', '/', '.'])).any(|part| listed(WORDS, part))
-}
-
-pub(super) fn is_flag(word: &str) -> bool {
-    word.strip_prefix('-')
-        .is_some_and(|name| name.trim_start_matches('-').starts_with(|c: char| c.is_ascii_alphanumeric()))
-}
-
-/// Whether many programs have the flag, each in its own sense.
-pub(super) fn is_common_flag(flag: &str) -> bool {
-    !flag.starts_with("--") || listed("--force --all --yes --global --verbose --release --watch --debug --quiet", flag)
-}
-
-/// What an unquoted `word` adds to the command that has these words so far. A word taken by mistake only narrows it.
-pub(super) fn argument<'a>(command: &[String], word: &'a str, is_unknown: bool, is_run: bool) -> Option<&'a str> {
-    let last = command.last().map_or("", String::as_str);
-    let takes_words = command.iter().any(|word| has_subcommands(word) || word == "docker-compose");
-    let wants_word = has_subcommands(last) || listed("run compose db delete pr migrate", last);
-    let is_adverb = word.ends_with("ly") || super::scope::limits(word);
-    let belongs = is_flag(word)
-        || !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
-        || (takes_words || !is_program(&command[0])) && is_argument(word)
-        || takes_words && is_unknown && (word.contains(':') || is_run && wants_word && !is_adverb)
-        || listed("sudo npx bunx uvx run exec -m", last) && is_program(word)
-        || listed("python python3 php", last) && listed("manage.py setup.py artisan", word)
-        || listed("origin upstream", last) && is_branch(word);
-    let singular = word.strip_suffix('s').filter(|word| last == "git" && listed("submodule worktree tag", word));
-    singular.or(belongs.then_some(word))
-}
-
-pub(super) fn is_branch(word: &str) -> bool {
-    listed("main master develop dev trunk production prod staging release stable", word)
+    is("program", word) || is("versatile", family(word)) || has_subcommands(word)
 }
 
 pub(super) fn is_script(word: &str) -> bool {
-    word.ends_with(".sh") || word.starts_with("./") && !word.ends_with('/')
+    let is_executable = word.starts_with("./") || word.starts_with("bin/");
+    !word.contains('*') && (word.ends_with(".sh") || is_executable && !word.ends_with('/'))
 }
 
-/// The words of a command line, less placeholders. `None` if it has shell syntax, which one command cannot express.
-pub(super) fn command_words(text: &str) -> Option<Vec<String>> {
-    let is_placeholder =
-        |word: &&str| word.starts_with('<') && word.ends_with('>') || matches!(*word, "..." | "…" | "$");
-    let words: Vec<_> = text.split_whitespace().filter(|word| !is_placeholder(word)).map(str::to_owned).collect();
-    let has_syntax = words.iter().any(|word| word.contains(|c| "|&;<>(){}[]$\"'".contains(c)));
-    (!has_syntax && !words.is_empty()).then_some(words)
+/// One lower-case word, as programs and their subcommands are spelled.
+fn is_plain(word: &str) -> bool {
+    word.len() > 1
+        && word.starts_with(|letter: char| letter.is_ascii_lowercase())
+        && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
 }
 
-pub(super) fn is_path(name: &str) -> bool {
+fn is_flag(word: &str) -> bool {
+    word.starts_with('-') && word.trim_start_matches('-').starts_with(|letter: char| letter.is_ascii_alphanumeric())
+}
+
+/// Whether a word goes on with a command that has no backticks. A word taken by mistake only narrows a ban.
+pub(super) fn continues(command: &str, word: &str, is_unlisted: bool) -> bool {
+    let last = command.rsplit(' ').next().unwrap_or(command);
+    let takes_words = command.split(' ').any(|word| has_subcommands(word) || word == "docker-compose");
+    is_flag(word)
+        || word.parse::<u16>().is_ok()
+        || matches!(word, "." | "/" | "~" | "*" | "./...") && (command.contains(' ') || command == "rm")
+        || takes_words && (is("argument", word) || word.contains(':'))
+        || takes_words && is_unlisted && is_plain(word) && !word.ends_with("ly") && is("wants-word", last)
+        || is("launcher", last) && is_program(word)
+        || last == "origin" && is("trunk", word)
+}
+
+fn is_path(name: &str) -> bool {
     let is_dotfile = name.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    let has_extension = name.rsplit_once('.').is_some_and(|(_, extension)| listed(EXTENSIONS, extension));
-    let is_well_known = listed(
-        "Dockerfile Makefile Gemfile Jenkinsfile Procfile Podfile Pipfile LICENSE CODEOWNERS node_modules",
-        name,
-    );
+    let has_extension = name.rsplit_once('.').is_some_and(|(_, extension)| is("extension", extension));
     // Braces without a comma hold a placeholder, as in `/users/{id}`.
-    !name.contains(|c| " ()<>@:=!$".contains(c))
+    !name.contains(|letter| " ()<>@:=!$".contains(letter))
         && (name.contains(',') || !name.contains(['{', '}']))
         && name.contains(char::is_alphanumeric)
-        && (name.contains(['/', '*']) || is_dotfile || has_extension || is_well_known)
+        && (name.contains(['/', '*']) || is_dotfile || has_extension || is("file", name))
 }
 
-pub(super) fn is_extension(name: &str) -> bool {
-    let Some(ending) = name.strip_prefix('.') else { return false };
-    let (kind, extension) = ending.split_once('.').unwrap_or(("", ending));
-    let is_a_kind = kind.is_empty() || listed("d g pb gen generated min test spec freezed stories", kind);
-    is_a_kind && extension != "env" && listed(EXTENSIONS, extension)
-}
-
-pub(super) fn is_file_type(word: &str) -> bool {
-    listed("sql json yaml yml toml xml csv html proto svg", &word.to_lowercase())
-}
-
-/// Whether the path stands for many files.
-pub(super) fn is_folder_or_glob(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    path.contains('*') || path.contains('/') && !name.contains('.') || name == "node_modules"
-}
-
-/// A word that names a folder without saying so. Migrations do not: a new one is written there.
-pub(super) fn is_folder_word(word: &str) -> bool {
-    listed("vendor third_party dist __snapshots__ __generated__", word)
-}
-
-/// A word that names a folder where files are said to be in it.
-pub(super) fn is_usual_folder(word: &str) -> bool {
-    listed("src lib tests docs scripts config public assets legacy infra", word)
-        || listed(NESTED_FOLDERS, word)
-        || listed(REBUILT_FOLDERS, word)
-}
-
-/// A noun for things that are whole files, unlike "signatures" or "imports".
-pub(super) fn is_kind_of_file(word: &str) -> bool {
-    const KINDS: &str = "migrations fixtures snapshots templates assets docs configs output artifacts workflows \
-        manifests scripts translations images schemas stubs bindings sources data charts binaries bundles stuff";
-    listed(KINDS, &word.to_lowercase())
-}
-
-pub(super) fn glob(path: &str) -> String {
+fn glob(path: &str) -> String {
+    let is_extension = path.strip_prefix('.').is_some_and(|ending| {
+        let (kind, extension) = ending.split_once('.').unwrap_or(("d", ending));
+        is("infix", kind) && extension != "env" && is("extension", extension)
+    });
     match path.strip_suffix("/**").or(path.strip_suffix('/')) {
-        Some(folder) if listed(NESTED_FOLDERS, folder) || listed(REBUILT_FOLDERS, folder) => format!("**/{folder}/**"),
+        Some(folder) if is("nested", folder) || is("rebuilt", folder) => format!("**/{folder}/**"),
         Some(folder) => format!("{folder}/**"),
-        None if is_extension(path) => format!("*{path}"),
-        None if listed(".zshrc .bashrc .bash_profile .zprofile .gitconfig", path) => format!("~/{path}"),
+        None if is_extension => format!("*{path}"),
+        None if is("home", path) => format!("~/{path}"),
         None => path.to_owned(),
     }
 }
 
 /// Whether deleting the path is an ordinary way to have it made again.
-pub(super) fn is_rebuilt(path: &str) -> bool {
+fn is_rebuilt(path: &str) -> bool {
     let name = path.trim_end_matches(['/', '*']).rsplit('/').next().unwrap_or(path);
-    listed(REBUILT_FOLDERS, name) || name.contains("-lock.") || name.ends_with(".lock") || name == "go.sum"
+    is("rebuilt", name) || name.contains("-lock.") || name.ends_with(".lock")
 }
 
-pub(super) fn is_trailer(name: &str) -> bool {
+fn is_trailer(name: &str) -> bool {
     let key = name.split(':').next().unwrap_or(name).to_lowercase();
-    (key.ends_with("-by") || key == "change-id") && !key.contains(' ') || key.starts_with("generated with")
+    (key.ends_with("-by") || key == "change-id") && !key.contains(' ') || key.contains("generated with")
 }
 
-/// The text that shows `name` being used in source code.
-pub(super) fn code(name: &str, quoted: bool) -> Option<String> {
-    if listed("print eval exec alert breakpoint unwrap", name) {
-        return (quoted || listed("print eval unwrap", name)).then(|| format!("{name}("));
+/// The fixed start of a branch's name, as in `fix/` or `fix/<topic>`.
+fn prefix(name: &str) -> Option<&str> {
+    let (start, rest) = name.split_once('/')?;
+    (is_plain(start) && (rest.is_empty() || rest.starts_with(['<', '{', '*', '[', '.']))).then_some(start)
+}
+
+/// The text that shows `name` in use in source code, if it would not turn up by chance.
+fn code(name: &str, quoted: bool) -> Option<String> {
+    if is("function", name) {
+        return (quoted || name != "alert").then(|| format!("{name}("));
     }
-    let is_method = listed(".only .skip .unwrap .forEach .then", name);
-    let has_syntax = name.contains(|c| ".@(!#_:".contains(c)) || quoted && name.contains(['-', '*']);
+    let is_member = name.split_once('.').is_some_and(|(object, _)| is("object", object));
+    let has_syntax = name.contains(|letter| "@(!#_".contains(letter)) || quoted && name.contains(['.', ':', '*']);
     let is_camel_case = name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
-    let is_idiom = matches!(name, "as any" | "export default" | "SELECT *");
-    let is_keyword = listed("debugger TODO FIXME noqa eslint-disable ts-ignore goto", name) || is_idiom;
     let is_distinct = name.len() >= 4 && name.contains(char::is_alphabetic) && !name.contains("...");
-    let is_file = is_path(name) && name != "process.env";
-    (is_method || is_keyword || is_distinct && !is_file && (has_syntax || is_camel_case))
+    let is_other = is_path(name) || is_flag(name) || name.split(' ').next().is_some_and(is_program);
+    let is_idiom = is("idiom", &name.replace(' ', "+"));
+    (is_idiom || is_member || is_distinct && !is_other && (has_syntax || is_camel_case))
         // A call is banned whatever its arguments.
         .then(|| name.strip_suffix("()").map_or_else(|| name.to_owned(), |function| format!("{function}(")))
 }
