@@ -76,7 +76,7 @@ impl Remark<'_> {
         }
         if self.leads {
             let is_heading = self.words.iter().all(|token| token.is("path|filler|folder|file|:"));
-            return is_heading || has(self.words, "part|meanwhile|opaque|example");
+            return is_heading || has(self.words, "part|area|meanwhile|opaque|example");
         }
         // The scope at the end of a list holds for all of it.
         first.is("or|thing|command") && has(self.words, SCOPES)
@@ -98,12 +98,8 @@ fn statements(sentence: &[Token]) -> (Vec<String>, Vec<Remark<'_>>) {
         let mut ends = (start + 1..=limit).rev().filter(is_end);
         let statement = ends.find_map(|end| Some((end, forms::clauses(&sentence[start..end])?)));
         if !is_explanation && let Some((end, found)) = statement {
-            // "Never commit and push" forbids the pair, and not its first half.
-            if sentence.get(end).is_some_and(|token| token.is("and")) && has(&sentence[start..end], "never") {
-                let rest = &sentence[end + 1..];
-                if !has(rest, "never|always|use") {
-                    return (Vec::new(), remarks);
-                }
+            if is_cut_short(&sentence[start..end], &sentence[end..]) {
+                return (Vec::new(), remarks);
             }
             clauses.extend(found);
             start = end + 1;
@@ -116,6 +112,16 @@ fn statements(sentence: &[Token]) -> (Vec<String>, Vec<Remark<'_>>) {
         start = end + 1;
     }
     (clauses, remarks)
+}
+
+/// Whether the ban goes on in `rest`, as in "never commit, log or print secrets" and "never run X and Y at once".
+fn is_cut_short(statement: &[Token], rest: &[Token]) -> bool {
+    let Some((joint, rest)) = rest.split_first() else { return false };
+    if !has(statement, "never") || rest.iter().take(2).any(|token| token.is("never|always|use|pronoun")) {
+        return false;
+    }
+    let may_take_an_object = !has(statement, "thing|trunk|ask");
+    joint.is("and") || may_take_an_object && (joint.is(":|(") || joint.is(",") && has(rest, "or|and"))
 }
 
 /// Whether a later sentence makes an exception to what was `stated`.
@@ -132,7 +138,7 @@ fn takes_back(remark: &[Token], stated: &[String]) -> bool {
         || names_a_ban && has(remark, "use|run") && !has(remark, "never")
 }
 
-/// Joins clauses. `use COMMAND` is a replacement for the bans, and `else CLAUSE` holds if no command is banned by name.
+/// Joins clauses, and settles those that depend on the others: `use`, `else` and `bare`, which `forms.txt` explains.
 fn assemble(stated: &[String]) -> Option<Check> {
     let offered: Vec<_> = stated.iter().filter_map(|clause| clause.strip_prefix("use ")).collect();
     let names_a_ban = stated.iter().any(|clause| clause.starts_with("ban "));
@@ -141,7 +147,8 @@ fn assemble(stated: &[String]) -> Option<Check> {
         let mut clause = match clause.split_once(' ')? {
             ("use", _) => continue,
             ("else", _) if names_a_ban => continue,
-            ("else", clause) => clause.to_owned(),
+            ("bare", _) if offered.is_empty() => continue,
+            ("else" | "bare", clause) => clause.to_owned(),
             _ => clause.clone(),
         };
         if let Some(banned) = clause.strip_prefix("ban ").filter(|banned| !banned.contains(", ")) {

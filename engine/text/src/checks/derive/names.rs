@@ -46,7 +46,7 @@ pub(super) fn readings(name: &str, quoted: bool) -> Vec<Reading> {
     add("thing", is_thing, name);
     add("package", quoted && is_package || is("library", name), name);
     add("name", is_word && (quoted || is("folder", name)), &glob(&format!("{name}/")));
-    add("text", quoted && name.len() > 2 || name.starts_with('[') || is("assistant", name), name);
+    add("text", quoted && name.len() > 2 || is("assistant", name), name);
     add("trunk", is("trunk", name), name);
     add("number", name.parse::<u8>().is_ok(), name);
     if let Some(prefix) = prefix(name).filter(|_| quoted || name.ends_with('/')) {
@@ -127,7 +127,7 @@ pub(super) fn continues(command: &str, word: &str, is_unlisted: bool) -> bool {
     let takes_words = command.split(' ').any(|word| has_subcommands(word) || word == "docker-compose");
     is_flag(word)
         || word.parse::<u16>().is_ok()
-        || matches!(word, "." | "/" | "~" | "*" | "./...") && (command.contains(' ') || command == "rm")
+        || matches!(word, "--" | "." | "/" | "~" | "*" | "./...") && (command.contains(' ') || command == "rm")
         || takes_words && (is("argument", word) || word.contains(':'))
         || takes_words && is_unlisted && is_plain(word) && !word.ends_with("ly") && is("wants-word", last)
         || is("launcher", last) && is_program(word)
@@ -181,7 +181,8 @@ fn code(name: &str, quoted: bool) -> Option<String> {
         return (quoted || name != "alert").then(|| format!("{name}("));
     }
     let is_member = name.split_once('.').is_some_and(|(object, _)| is("object", object));
-    let has_syntax = name.contains(|letter| "@(!#_".contains(letter)) || quoted && name.contains(['.', ':', '*']);
+    let has_syntax = name.contains(|letter| "@(!#_".contains(letter))
+        || quoted && (name.contains(['.', ':', '*']) || name.starts_with("// "));
     let is_camel_case = name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
     let is_distinct = name.len() >= 4 && name.contains(char::is_alphabetic) && !name.contains("...");
     let is_other = is_path(name) || is_flag(name) || name.split(' ').next().is_some_and(is_program);

@@ -80,6 +80,7 @@ fn line_break(last: Option<&Token>, line: &str, is_item: bool) -> Option<Token> 
         last if is_name && last.is("thing") && is_item => Some(Token::of(",")),
         last if is_name && !last.is("thing") => None,
         _ if !is_item && line.starts_with(char::is_lowercase) => None,
+        last if !is_item && line.starts_with('`') && !last.is("thing|:") => None,
         _ => Some(Token::of("end")),
     }
 }
@@ -159,7 +160,7 @@ fn word(text: &str, earlier: &[Token]) -> (usize, Option<Token>) {
     if name.len() >= phrase_length && !is_elision {
         length = name.len();
         if !is_verb {
-            readings.extend(names::readings(name, false));
+            readings.extend(names::readings(&as_typed(name), false));
         }
     }
     let mut token = Token(readings);
@@ -167,6 +168,12 @@ fn word(text: &str, earlier: &[Token]) -> (usize, Option<Token>) {
         token.0.push(("word", String::new()));
     }
     (length, Some(token))
+}
+
+/// Prose capitalizes "Docker" and "Yarn", but not what is typed in a shell.
+fn as_typed(name: &str) -> String {
+    let lower = name.to_lowercase();
+    if names::is_program(&lower) && !words::is("verb", &lower) { lower } else { name.to_owned() }
 }
 
 fn expects_program(last: &Token) -> bool {
