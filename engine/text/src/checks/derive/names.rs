@@ -30,6 +30,7 @@ pub(super) fn readings(name: &str, quoted: bool) -> Vec<Reading> {
         let glob = glob(name.trim_start_matches("./"));
         add("path", true, &glob);
         add("rebuilt", is_rebuilt(name), &glob);
+        add("outside", name.starts_with(['/', '~']), &glob);
         add("anywhere", true, &format!("**/{}", glob.trim_start_matches("**/")));
         add("directory", glob.ends_with("/**") || !name.contains(['.', '*']), name.trim_end_matches(['/', '*']));
     }
