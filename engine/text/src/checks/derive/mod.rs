@@ -151,6 +151,9 @@ fn assemble(stated: &[String]) -> Option<Check> {
             ("else" | "bare", clause) => clause.to_owned(),
             _ => clause.clone(),
         };
+        if clause.strip_prefix("ban-import ").is_some_and(|name| offered.iter().any(|it| it.starts_with(name))) {
+            continue;
+        }
         if let Some(banned) = clause.strip_prefix("ban ").filter(|banned| !banned.contains(", ")) {
             // A call does not show which copy of a program it runs.
             if offered.iter().any(|other| other.rsplit('/').next() == Some(banned)) {
