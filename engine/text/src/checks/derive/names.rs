@@ -86,7 +86,7 @@ fn commands(name: &str, quoted: bool) -> Vec<Reading> {
     let is_unknown = quoted && is_plain(first) && !is("keyword", first) && code(first, false).is_none();
     let has_arguments = words.len() > 1;
     let is_command = is_program(first) || is_script(first) || is_unknown && has_arguments;
-    let is_runnable = is_command || is_unknown || first.contains('/') && !first.contains('*') && !first.ends_with('/');
+    let is_runnable = is_command || is_unknown || first.contains('/') && !first.starts_with('/') && !first.contains('*') && !first.ends_with('/');
     let classes = [
         ("command", is_command),
         ("specific", is_command && (has_arguments || !is("versatile", family(first)))),
@@ -140,6 +140,7 @@ fn is_path(name: &str) -> bool {
     let has_extension = name.rsplit_once('.').is_some_and(|(_, extension)| is("extension", extension));
     // Braces without a comma hold a placeholder, as in `/users/{id}`.
     !name.contains(|letter| " ()<>@:=!$".contains(letter))
+        && !name.starts_with("//")
         && (name.contains(',') || !name.contains(['{', '}']))
         && name.contains(char::is_alphanumeric)
         && (name.contains(['/', '*']) || is_dotfile || has_extension || is("file", name))
@@ -183,7 +184,7 @@ fn code(name: &str, quoted: bool) -> Option<String> {
     }
     let is_member = name.split_once('.').is_some_and(|(object, _)| is("object", object));
     let has_syntax = name.contains(|letter| "@(!#_".contains(letter))
-        || quoted && (name.contains(['.', ':', '*']) || name.starts_with("// "));
+        || quoted && (name.contains(['.', ':', '*']) || name.starts_with("//"));
     let is_camel_case = name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
     let is_distinct = name.len() >= 4 && name.contains(char::is_alphabetic) && !name.contains("...");
     let is_other = is_path(name) || is_flag(name) || name.split(' ').next().is_some_and(is_program);

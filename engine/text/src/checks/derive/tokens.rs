@@ -86,6 +86,9 @@ fn line_break(last: Option<&Token>, line: &str, is_item: bool) -> Option<Token> 
 }
 
 fn quotation(text: &str) -> Option<(Vec<Token>, &str)> {
+    if let Some((target, after)) = link(text) {
+        return Some((vec![Token(names::readings(target, true))], after));
+    }
     let (open, close) = QUOTES.iter().find(|(open, _)| text.starts_with(open))?;
     let (inside, after) = text[open.len()..].split_once(close)?;
     if *open != "```" {
@@ -95,6 +98,12 @@ fn quotation(text: &str) -> Option<(Vec<Token>, &str)> {
     let lines = inside.lines().skip(1).map(|line| line.split(" #").next().unwrap_or(line).trim());
     let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
     Some((lines.flat_map(|line| [Token::of(","), Token(names::readings(line, true))]).skip(1).collect(), after))
+}
+
+/// A Markdown link to a file stands for that file.
+fn link(text: &str) -> Option<(&str, &str)> {
+    let (_, after) = text.strip_prefix('[')?.split_once(']')?;
+    after.strip_prefix('(')?.split_once(')').filter(|(target, _)| !target.contains(':'))
 }
 
 fn punctuation(text: &str) -> Option<(&'static str, usize)> {
