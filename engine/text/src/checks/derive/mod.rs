@@ -151,6 +151,7 @@ fn assemble(stated: &[String]) -> Option<Check> {
             ("else" | "bare", clause) => clause.to_owned(),
             _ => clause.clone(),
         };
+        // Banning a package would ban its own module too.
         if clause.strip_prefix("ban-import ").is_some_and(|name| offered.iter().any(|it| it.starts_with(name))) {
             continue;
         }

@@ -86,7 +86,7 @@ fn commands(name: &str, quoted: bool) -> Vec<Reading> {
     let is_unknown = quoted && is_plain(first) && !is("keyword", first) && code(first, false).is_none();
     let has_arguments = words.len() > 1;
     let is_command = is_program(first) || is_script(first) || is_unknown && has_arguments;
-    let is_runnable = is_command || is_unknown || first.contains('/') && !first.starts_with('/') && !first.contains('*') && !first.ends_with('/');
+    let is_runnable = is_command || is_unknown || may_be_executable(first);
     let classes = [
         ("command", is_command),
         ("specific", is_command && (has_arguments || !is("versatile", family(first)))),
@@ -109,6 +109,11 @@ pub(super) fn is_program(word: &str) -> bool {
 pub(super) fn is_script(word: &str) -> bool {
     let is_executable = word.starts_with("./") || word.starts_with("bin/");
     !word.contains('*') && (word.ends_with(".sh") || is_executable && !word.ends_with('/'))
+}
+
+fn may_be_executable(path: &str) -> bool {
+    let Some((_, name)) = path.rsplit_once('/').filter(|_| !path.starts_with('/')) else { return false };
+    name.rsplit_once('.').map_or(is_plain(name), |(_, extension)| is("interpreted", extension))
 }
 
 /// One lower-case word, as programs and their subcommands are spelled.
