@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::has;
 use super::tokens::Token;
 
 /// Forms that share the classes that may stand anywhere. Only a group whose turn comes is read further.
@@ -32,17 +31,23 @@ pub(super) fn clauses(statement: &[Token]) -> Option<Vec<String>> {
     if statement.iter().filter(|token| token.is("never") && !token.is("ever")).count() > 1 {
         return None;
     }
-    for group in GROUPS.iter().filter(|group| group.needed.iter().all(|classes| has(statement, classes))) {
+    let mut present: Vec<_> = statement.iter().flat_map(Token::classes).collect();
+    present.sort_unstable();
+    present.dedup();
+    let has = |classes: &str| classes.split('|').any(|class| present.contains(&class));
+    for group in GROUPS.iter().filter(|group| group.needed.iter().all(|classes| has(classes))) {
         let is_free: Vec<_> = statement.iter().map(|token| group.free.iter().any(|free| token.is(free))).collect();
-        for (form, template) in group.forms.lines().filter_map(|line| line.split_once(" =>")) {
-            if !form.split(' ').all(|item| item.ends_with(['?', '*']) || has(statement, class(item))) {
+        for (form, template) in group.forms.lines().filter_map(|line| line.split_once('=')) {
+            let form = form.trim_end();
+            if !form.split(' ').all(|item| item.ends_with(['?', '*']) || has(class(item))) {
                 continue;
             }
             let items: Vec<_> = form.split(' ').collect();
             let tried = vec![false; (items.len() + 1) * (statement.len() + 1)];
             let mut search = Search { statement, is_free: &is_free, items, tried, slots: Vec::new() };
             if search.fits(0, 0) {
-                let templates = template.split("; ").map(str::trim).filter(|template| !template.is_empty());
+                let templates =
+                    template.trim_start_matches('>').split("; ").map(str::trim).filter(|template| !template.is_empty());
                 return Some(templates.flat_map(|template| search.fill(template)).collect());
             }
         }
@@ -107,7 +112,7 @@ impl Search<'_> {
         for (name, range) in &self.slots {
             let list = &self.statement[range.clone()];
             let values: Vec<_> = list.iter().flat_map(|token| token.values(class(name))).collect();
-            let choices = if has(list, "or") { vec![values.join(", or ")] } else { owned(&values) };
+            let choices = if super::has(list, "or") { vec![values.join(", or ")] } else { owned(&values) };
             for (mark, values) in [("", owned(&values)), (" or", choices), (" |", vec![values.join("|")])] {
                 let hole = format!("<{name}{mark}>");
                 if template.contains(&hole) {

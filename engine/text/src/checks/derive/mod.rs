@@ -85,7 +85,8 @@ impl Remark<'_> {
 
 /// The clauses of the longest statements that fit a form, and the rest.
 fn statements(sentence: &[Token]) -> (Vec<String>, Vec<Remark<'_>>) {
-    let is_end = |end: &usize| sentence.get(*end).is_none_or(|token| token.is(BREAKS));
+    let breaks: Vec<_> = sentence.iter().map(|token| token.is(BREAKS)).chain([true]).collect();
+    let is_end = |end: &usize| breaks[*end];
     let mut clauses = Vec::new();
     let mut remarks = Vec::new();
     let mut is_reason = false;
@@ -106,7 +107,7 @@ fn statements(sentence: &[Token]) -> (Vec<String>, Vec<Remark<'_>>) {
             continue;
         }
         let end = (start..sentence.len()).find(is_end).unwrap_or(sentence.len());
-        let explains = sentence.get(end).is_some_and(|token| token.is("so"));
+        let explains = sentence[end..].iter().take(2).any(|token| token.is("so"));
         let leads = clauses.is_empty();
         remarks.push(Remark { words: &sentence[start..end], leads, is_reason: is_reason || explains });
         start = end + 1;

@@ -23,6 +23,10 @@ impl Token {
         classes.as_bytes().split(|byte| *byte == b'|').any(|class| self.0.iter().any(|own| own.0.as_bytes() == class))
     }
 
+    pub(super) fn classes(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(|reading| reading.0)
+    }
+
     pub(super) fn values<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a str> {
         self.0.iter().filter(move |reading| reading.0 == class).map(|reading| reading.1.as_str())
     }
@@ -131,7 +135,10 @@ fn punctuation(text: &str) -> Option<(&'static str, usize)> {
 fn bare_word(text: &str) -> &str {
     let in_braces = |at: usize| text[..at].contains('{') && !text[..at].contains('}');
     let ends = |&(at, letter): &(usize, char)| {
-        letter.is_whitespace() || words::is_unspaced(letter) || ";`—".contains(letter) || letter == ',' && !in_braces(at)
+        letter.is_whitespace()
+            || words::is_unspaced(letter)
+            || ";`—".contains(letter)
+            || letter == ',' && !in_braces(at)
     };
     let whole = &text[..text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)];
     if whole.ends_with("/...") {

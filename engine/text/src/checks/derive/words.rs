@@ -1,19 +1,73 @@
 //! Looks words up in `words.txt` and `names.txt`.
 //!
-//! Invariant: the lists are searched as they lie, so that a cold process has nothing to build.
+//! Invariant: the lists are indexed when the crate is compiled, so that a cold process has nothing to build.
 
-use memchr::memmem;
+use std::iter::successors;
 
 use super::tokens::Reading;
 
 const WORDS: &str = include_str!("words.txt");
 const NAMES: &str = include_str!("names.txt");
-/// No stem is shorter, in bytes.
-const KEY_BYTES: usize = 3;
+const BUCKETS: usize = 1021;
+
+static WORD_INDEX: Index<{ count(WORDS, b'|') }> = Index::new(WORDS, b'|');
+static NAME_INDEX: Index<{ count(NAMES, b' ') }> = Index::new(NAMES, b' ');
+
+/// Where a list's entries start, chained by their first two bytes. Links count from 1, and 0 ends a chain.
+struct Index<const ENTRIES: usize> {
+    chains: [u16; BUCKETS],
+    /// The offset of each, and the link to the one before it.
+    entries: [(u16, u16); ENTRIES],
+}
+
+impl<const ENTRIES: usize> Index<ENTRIES> {
+    const fn new(list: &str, separator: u8) -> Self {
+        let bytes = list.as_bytes();
+        assert!(bytes.len() <= u16::MAX as usize);
+        let mut index = Self { chains: [0; BUCKETS], entries: [(0, 0); ENTRIES] };
+        let mut filled = 0;
+        let mut at = 1;
+        while at < bytes.len() {
+            if bytes[at - 1] == separator {
+                let bucket = bucket(bytes[at], bytes[at + 1]);
+                index.entries[filled] = (at as u16, index.chains[bucket]);
+                filled += 1;
+                index.chains[bucket] = filled as u16;
+            }
+            at += 1;
+        }
+        index
+    }
+
+    /// The offsets of the entries that may start as `text` does.
+    fn candidates(&self, text: &[u8]) -> impl Iterator<Item = usize> + use<'_, ENTRIES> {
+        let byte = |at: usize| text.get(at).copied().unwrap_or_default();
+        let entry = |link: u16| self.entries.get(usize::from(link).checked_sub(1)?);
+        let first = entry(self.chains[bucket(byte(0), byte(1))]);
+        successors(first, move |(_, link)| entry(*link)).map(|(offset, _)| usize::from(*offset))
+    }
+}
+
+const fn count(list: &str, separator: u8) -> usize {
+    let mut found = 0;
+    let mut at = 0;
+    while at < list.len() {
+        found += (list.as_bytes()[at] == separator) as usize;
+        at += 1;
+    }
+    found
+}
+
+/// What follows a word of one letter is no part of it.
+const fn bucket(first: u8, second: u8) -> usize {
+    let second = if first.is_ascii() && !second.is_ascii_alphabetic() { 0 } else { second };
+    u16::from_be_bytes([first, second]) as usize % BUCKETS
+}
 
 /// Whether `names.txt` has the word in that list.
 pub(super) fn is(list: &str, word: &str) -> bool {
-    memmem::find_iter(NAMES.as_bytes(), &format!(" {word} ")).any(|at| head(NAMES, at, ':') == list)
+    let is_at = |at: usize| NAMES[at..].strip_prefix(word).is_some_and(|rest| rest.starts_with(' '));
+    NAME_INDEX.candidates(word.as_bytes()).any(|at| is_at(at) && head(NAMES, at, ':') == list)
 }
 
 /// The start of the line that holds `at`, up to `end`.
@@ -29,24 +83,18 @@ pub(super) fn is_unspaced(letter: char) -> bool {
 
 /// The length of the longest phrase that `text` starts with, and all its readings.
 pub(super) fn phrase(text: &str) -> (usize, Vec<Reading>) {
-    let mut key = String::from("|");
-    for letter in text.chars().flat_map(char::to_lowercase) {
-        if key.len() > KEY_BYTES || key.len() > 1 && (!letter.is_alphabetic() || is_unspaced(letter)) {
-            break;
-        }
-        key.push(letter);
-    }
+    let key: String = text.chars().take(2).flat_map(char::to_lowercase).collect();
     let mut longest = 0;
     let mut places = Vec::new();
-    for at in memmem::find_iter(WORDS.as_bytes(), &key) {
-        let Some(length) = matched(&WORDS[at + 1..], text).filter(|length| *length >= longest) else { continue };
+    for at in WORD_INDEX.candidates(key.as_bytes()) {
+        let Some(length) = matched(&WORDS[at..], text).filter(|length| *length >= longest) else { continue };
         if length > longest {
             places.clear();
         }
         longest = length;
         places.push(at);
     }
-    (longest, places.into_iter().flat_map(|at| readings(head(WORDS, at, '|'))).collect())
+    (longest, places.into_iter().rev().flat_map(|at| readings(head(WORDS, at, '|'))).collect())
 }
 
 fn readings(head: &'static str) -> impl Iterator<Item = Reading> {
