@@ -47,7 +47,8 @@ pub(super) fn readings(name: &str, quoted: bool) -> Vec<Reading> {
     add("thing", is_thing, name);
     add("package", quoted && is_package || is("library", name), name);
     add("name", is_word && (quoted || is("folder", name)), &glob(&format!("{name}/")));
-    add("text", quoted && name.len() > 2 || is("assistant", name), name);
+    let is_proper = name.starts_with(|letter: char| letter.is_ascii_uppercase()) && words::phrase(name).0 == 0;
+    add("text", quoted && name.len() > 2 || is_proper, name);
     add("trunk", is("trunk", name), name);
     add("number", name.parse::<u8>().is_ok(), name);
     if let Some(prefix) = prefix(name).filter(|_| quoted || name.ends_with('/')) {

@@ -223,6 +223,9 @@ fn resolve_pronouns(tokens: &mut [Token]) {
         let mut things = tokens[..at].iter().filter(|token| token.is("thing"));
         if let (Some(thing), None) = (things.next(), things.next()) {
             tokens[at] = thing.clone();
+            if super::has(&tokens[..at], "generated") {
+                tokens[at].0.push(("generated", String::new()));
+            }
         }
     }
 }
