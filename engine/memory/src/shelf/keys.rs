@@ -16,7 +16,7 @@ use crate::record::tier::{Precedence, Tier};
 use crate::record::usage;
 
 /// Goes into segment names. Raise it when keys change, or the checks that rules imply.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 /// Of the keys that this version gives the rules in `checks/wordings.txt`.
 #[cfg(test)]
 const DIGEST: &str = "e4b708c20b8f874e";
