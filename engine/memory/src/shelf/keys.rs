@@ -19,7 +19,7 @@ use crate::record::usage;
 pub const VERSION: u32 = 6;
 /// Of the keys that this version gives the rules in `checks/wordings.txt`.
 #[cfg(test)]
-const DIGEST: &str = "e4b708c20b8f874e";
+const DIGEST: &str = "422b472581d14fe5";
 
 pub enum Key<'a> {
     Subject(&'a Subject),

@@ -31,10 +31,6 @@ impl Command {
         valid.then_some(Self { words, call })
     }
 
-    pub fn words(&self) -> &[String] {
-        &self.words
-    }
-
     pub fn with(&self, more: &[String]) -> Self {
         let words = [&self.words, more].concat();
         Self { call: Invocation::new(&words), words }
