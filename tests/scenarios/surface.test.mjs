@@ -118,6 +118,9 @@ scenario("JSON is as released", (box) => {
     ["forget", id, "--purge"],
   ];
   for (const words of commands) run(...words);
+  box.write(".sayonce/marks.md", "---\ncheck: ban-in-edit walrus; ban-in-commit walrus; ban npm\n---\nNo walrus");
+  box.write(".sayonce/empty.md", "");
+  facts.push(...shapeFacts("check ", JSON.parse(box.attempt("--json", "check", "--range", "HEAD~3..").stdout)));
   // Only one host has a runtime to copy.
   assertKept(
     "json",

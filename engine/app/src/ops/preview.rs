@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::context::app::App;
 use crate::context::view;
+use crate::features::import;
 
 pub struct Preview {
     pub injection: Injection,
@@ -16,8 +17,13 @@ pub struct Preview {
 
 /// What a new session would get for `prompt`, or without one at its start. It leaves no trace.
 pub fn preview(app: &App, prompt: Option<&str>) -> Result<Preview> {
-    let audience =
-        Audience { budget: app.config.budget(), client: "claude-code", can_open_history: true, ..Audience::default() };
+    let audience = Audience {
+        budget: app.config.budget(),
+        client: "claude-code",
+        passes_over: import::passed_over_by(app, "claude-code"),
+        can_open_history: true,
+        ..Audience::default()
+    };
     let (injection, note) = match prompt.map(prompts::typed_text) {
         None => (app.store.context_for_start(&Start::Session, &audience)?, "there are no rules, goals or recent work"),
         Some(None) => (Injection::default(), "the prompt is blank, or text from a machine"),

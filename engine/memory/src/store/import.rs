@@ -73,6 +73,11 @@ impl<'a> Import<'a> {
 
     /// `Error::Invalid` costs this row only.
     pub fn add(&mut self, row: Row) -> Result<Arrival> {
+        self.add_from(row, None)
+    }
+
+    /// `file` becomes the row's `source_id`, but is no part of what makes it the same row.
+    pub(super) fn add_from(&mut self, row: Row, file: Option<String>) -> Result<Arrival> {
         let store = self.store;
         let scope = row.scope;
         let content = store.admit(row.content)?;
@@ -104,6 +109,7 @@ impl<'a> Import<'a> {
                 return Ok(Arrival::Known(id));
             }
         }
+        let content = Content { source_id: file.or(content.source_id), ..content };
         let header = |kind, role| Header::new(kind, Id::derived(&[role, id.as_str()]), Some(&id), store.now());
         let written = Header { at: content.time, ..header(Type::Memory, "written") }.with(&content);
         self.waiting_bytes += written.line().len() as u64;
@@ -132,6 +138,10 @@ impl<'a> Import<'a> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn into_records(self) -> impl Iterator<Item = Record> + use<> {
+        self.records.into_values().flatten()
     }
 
     pub fn finish(mut self) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The memory that one project sees: its own shelf, the user's, and its history.
 
 mod change;
+pub mod followed;
 mod graphs;
 pub mod history;
 pub mod import;

@@ -38,12 +38,16 @@ pub enum Acceptance {
 
 /// The body of a `forget` record that the file's return undoes.
 #[derive(Serialize, Deserialize)]
-struct Withdrawal {
-    withdrawn: bool,
+pub(super) struct Withdrawal {
+    pub withdrawn: bool,
+}
+
+pub(super) fn is_withdrawal(record: &Record) -> bool {
+    record.body().is_some_and(|it: Withdrawal| it.withdrawn)
 }
 
 /// Oldest first.
-fn revisions(records: &[Record]) -> impl DoubleEndedIterator<Item = Content> {
+pub(super) fn revisions(records: &[Record]) -> impl DoubleEndedIterator<Item = Content> {
     records.iter().filter(|record| record.kind == Type::Memory).filter_map(Record::body)
 }
 
@@ -52,7 +56,7 @@ fn acceptance(records: &[Record], version: &Id) -> Acceptance {
         return if records.is_empty() { Acceptance::New } else { Acceptance::Declined };
     };
     let mut forgets = records.iter().filter(|record| memory.lineage.forgets.contains(&record.id));
-    if !forgets.all(|forget| forget.body().is_some_and(|it: Withdrawal| it.withdrawn)) {
+    if !forgets.all(is_withdrawal) {
         Acceptance::Declined
     } else if revisions(records).any(|it| it.shared.as_ref() == Some(version)) {
         Acceptance::Accepted

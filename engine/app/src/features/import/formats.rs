@@ -31,7 +31,7 @@ pub struct Format {
     pub read: Box<ReadFiles>,
 }
 
-const MARKDOWN: &[&str] = &[".md", ".markdown", ".mdc", ".cursorrules", ".windsurfrules"];
+pub const MARKDOWN: &[&str] = &[".md", ".markdown", ".mdc", ".cursorrules", ".windsurfrules"];
 
 pub static FORMATS: LazyLock<Vec<Format>> = LazyLock::new(|| {
     let mut clients = clients::ALL.to_vec();

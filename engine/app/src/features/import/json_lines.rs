@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use sayonce_memory::record::content::Content;
-use sayonce_memory::record::time::{Time, Zone};
+use sayonce_memory::record::id::Id;
+use sayonce_memory::record::time::Time;
+use sayonce_memory::store::Store;
 use sayonce_memory::store::import::Row;
 use sayonce_text::words::shorten;
 use serde_json::Value;
@@ -26,7 +28,7 @@ pub fn read(run: &mut Run, file: &str) -> Result<()> {
         let mut rows = JsonRows::new(&text);
         while let Some((line, fields)) = rows.next_row()? {
             let row = fields.and_then(|mut fields| {
-                let row = row(&batch.app.store.zone, &mut fields, batch.run.now)?;
+                let row = row(&batch.app.store, &mut fields, batch.run.now)?;
                 let names = fields.names().filter(|name| !PASSED_OVER.iter().any(|known| is_same_name(name, known)));
                 unknown.extend(names.take(MAX_NAMED_FIELDS - unknown.len()).map(|it| shorten(it, 40).into_owned()));
                 Ok(row)
@@ -41,14 +43,19 @@ pub fn read(run: &mut Run, file: &str) -> Result<()> {
     Ok(())
 }
 
-fn row(zone: &Zone, fields: &mut Fields, now: Time) -> Result<Row> {
+fn row(store: &Store, fields: &mut Fields, now: Time) -> Result<Row> {
     let text = fields.required(&["text", "content", "memory"])?;
     let id = fields.text(&["id"])?;
+    let zone = &store.zone;
+    // In an export of this very store, the id tells that the memory is here, and its source would not.
+    let own_id = id.clone().and_then(|id| Id::try_from(id).ok());
+    let is_own = own_id.map(|id| store.find(&id)).transpose()?.flatten().is_some();
+    let source_id = fields.text(&["source_id"])?;
     let content = Content {
         text,
         kind: fields.choice(&["kind"])?.unwrap_or_default(),
         time: fields.day_or_time(zone, &["time", "timestamp", "created_at", "date"])?.map_or(now, |it| *it.start()),
-        source_id: fields.text(&["source_id"])?.or(id),
+        source_id: if is_own { id } else { source_id.or(id) },
         reason: fields.text(&["reason"])?,
         files: fields.list(&["files", "file"])?,
         paths: fields.list(&["paths"])?,

@@ -20,9 +20,10 @@ mod sources;
 mod tally;
 mod transcripts;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 pub use self::formats::{FORMATS, Format, format_named};
+pub use self::markdown::{follow_files, instruction_files, passed_over_by};
 pub use self::routes::Mapping;
 use self::routes::Routes;
 pub use self::run::Run;
@@ -42,9 +43,18 @@ pub struct Request {
 
 pub fn run(app: &App, reporter: &dyn Reporter, request: Request) -> Result<Tally> {
     let (format, files) = sources::choose(app, request.path.as_deref(), request.format)?;
+    read(app, reporter, request, format, &files)
+}
+
+/// Imports files that `instruction_files` found.
+pub fn run_on_instructions(app: &App, reporter: &dyn Reporter, files: &[String]) -> Result<Tally> {
+    read(app, reporter, Request::default(), format_named("markdown").context("no format reads them")?, files)
+}
+
+fn read(app: &App, reporter: &dyn Reporter, request: Request, format: &Format, files: &[String]) -> Result<Tally> {
     let routes = Routes::new(app, request.mappings, request.path.is_some())?;
     let mut run = Run::new(app, reporter, routes, Tally::new(format.name, request.is_dry_run), files.len());
-    (format.read)(&mut run, &files)?;
+    (format.read)(&mut run, files)?;
     for name in run.routes.unused() {
         run.warn(format!("--map {name} matches nothing in the source"));
     }

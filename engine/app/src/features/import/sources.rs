@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail};
 
+use super::formats::MARKDOWN;
 use super::{FORMATS, Format, database, fields};
 use crate::context::app::App;
 use crate::system::host::Host;
@@ -73,6 +74,16 @@ fn walk(host: &dyn Host, folder: &str) -> Result<Vec<String>> {
         }
     }
     files.sort();
+    Ok(files)
+}
+
+/// The Markdown files under `folder`, if it is there.
+pub fn markdown_in(host: &dyn Host, folder: &str) -> Result<Vec<String>> {
+    if !host.metadata(folder).is_some_and(|it| it.is_folder) {
+        return Ok(Vec::new());
+    }
+    let mut files = walk(host, folder)?;
+    files.retain(|file| MARKDOWN.iter().any(|ending| file.to_lowercase().ends_with(ending)));
     Ok(files)
 }
 

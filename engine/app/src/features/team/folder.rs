@@ -2,16 +2,18 @@
 //!
 //! Invariant: no link is followed, in reading or in writing.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use sayonce_memory::record::content::Content;
 use sayonce_memory::record::id::Id;
+use sayonce_memory::record::time::{Time, Zone};
 use sayonce_memory::store::shared::Offer;
 use sayonce_text::words::one_line;
 use serde::Serialize;
 
 use super::file;
 use crate::context::app::App;
-use crate::system::host::Entry;
-use crate::system::paths::join;
+use crate::system::host::{Entry, Host};
+use crate::system::paths::{is_within, join};
 use crate::system::{home, text_file};
 
 pub const NAME: &str = ".sayonce";
@@ -37,7 +39,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    fn new(file: &str, cause: impl std::fmt::Display) -> Self {
+    pub fn new(file: &str, cause: impl std::fmt::Display) -> Self {
         Self { file: file.to_owned(), cause: format!("{cause:#}") }
     }
 }
@@ -70,10 +72,12 @@ fn is_store(app: &App) -> bool {
 
 /// Where the folder is or would be, with no link on the way.
 pub fn real_path(app: &App) -> Result<String> {
-    let host = app.host();
-    let root = &app.project.checkout.root;
     ensure!(!is_store(app), "{} is a store of sayonce; share from inside a project", path(app));
-    let expected = join(&host.real_path(root).unwrap_or_else(|| root.clone()), NAME);
+    unlinked_path(app.host(), &app.project.checkout.root)
+}
+
+fn unlinked_path(host: &dyn Host, root: &str) -> Result<String> {
+    let expected = join(&host.real_path(root).unwrap_or_else(|| root.to_owned()), NAME);
     let is_plain = host.real_path(&expected).is_none_or(|real| real == expected);
     ensure!(is_plain, "{NAME} is a link; make it a plain folder");
     Ok(expected)
@@ -84,7 +88,11 @@ pub fn list(app: &App) -> Result<Vec<Entry>> {
     if !app.host().metadata(&path(app)).is_some_and(|it| it.is_folder) || is_store(app) {
         return Ok(Vec::new());
     }
-    let mut entries = app.host().list(&path(app))?;
+    entries_in(app.host(), &path(app))
+}
+
+fn entries_in(host: &dyn Host, folder: &str) -> Result<Vec<Entry>> {
+    let mut entries = host.list(folder)?;
     entries.retain(|entry| {
         let name = entry.name.to_lowercase();
         let is_markdown = name.ends_with(".md") || name.ends_with(".markdown");
@@ -92,6 +100,23 @@ pub fn list(app: &App) -> Result<Vec<Entry>> {
     });
     entries.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(entries)
+}
+
+/// Whether a path from the project's root lies in the folder.
+pub fn holds(path: &str) -> bool {
+    is_within(path, NAME)
+}
+
+/// Each file of the checkout at `root`, with what it says or why it cannot be read. Nobody has accepted any of it.
+pub fn read_without_store(host: &dyn Host, zone: &Zone, root: &str) -> Result<Vec<(String, Result<Content>)>> {
+    let real = unlinked_path(host, root)?;
+    let entries = entries_in(host, &real)?;
+    within_limits(entries.iter().map(|entry| entry.size)).with_context(|| format!("{NAME} cannot be read"))?;
+    let content = |entry: &Entry| {
+        let (_, content) = file::read(zone, &entry.name, &text_of(host, &real, entry)?, Time(host.now()))?;
+        Ok(content.screened()?)
+    };
+    Ok(entries.iter().map(|entry| (join(NAME, &entry.name), content(entry))).collect())
 }
 
 impl Folder {
@@ -113,7 +138,7 @@ impl Folder {
         };
         for entry in entries {
             let path = join(NAME, &entry.name);
-            let offered = text_of(app, &real, entry)
+            let offered = text_of(app.host(), &real, entry)
                 .and_then(|text| file::read(&app.store.zone, &entry.name, &text, app.store.now()));
             match offered.map(|(id, content)| (app.store.offer(&id, content), id)) {
                 Ok((Ok(offer), id)) => folder.add(Shared { path, id, offer }),
@@ -151,11 +176,11 @@ pub fn within_limits(sizes: impl ExactSizeIterator<Item = u64>) -> Result<()> {
     Ok(())
 }
 
-fn text_of(app: &App, folder: &str, entry: &Entry) -> Result<String> {
+fn text_of(host: &dyn Host, folder: &str, entry: &Entry) -> Result<String> {
     let path = join(folder, &entry.name);
-    ensure!(app.host().real_path(&path).as_ref() == Some(&path), "it is a link; put the file itself here");
+    ensure!(host.real_path(&path).as_ref() == Some(&path), "it is a link; put the file itself here");
     ensure!(!entry.is_folder, "it is a folder; move its files up into {NAME}");
     // A named pipe has this size too, and opening it would wait for ever.
     ensure!(entry.size > 0, "it is empty; write the memory in it");
-    Ok(text_file::decode("it", app.host().read(&path)?)?.0)
+    Ok(text_file::decode("it", host.read(&path)?)?.0)
 }

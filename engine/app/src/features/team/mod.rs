@@ -16,7 +16,7 @@ use sayonce_text::words::count;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub use self::folder::{Folder, Shared};
+pub use self::folder::{Folder, Problem, Shared, holds, read_without_store};
 pub use self::share::{Written, share};
 use crate::context::app::App;
 use crate::context::config::{self, keys};

@@ -66,6 +66,7 @@ enum Command {
     Sync(sync::Args),
     Share(share::Args),
     Trust(trust::Args),
+    Check(check::Args),
     Setup(setup::Args),
     Status(status::Args),
     Doctor(doctor::Args),
@@ -141,6 +142,9 @@ fn dispatch(host: Rc<dyn Host>, cli: Cli, console: &Console) -> Result<Next> {
         console.write(&String::from_utf8_lossy(&script));
         return Ok(Next::Exit(0));
     }
+    if let Command::Check(args) = cli.command {
+        return Ok(Next::Exit(args.run(&*host, console)));
+    }
     let folder = home::working_folder(&*host)?;
     let home = Home::find(host, cli.home.as_deref())?;
     if let Command::Mcp { plugin } = cli.command {
@@ -184,7 +188,11 @@ fn run_command(app: &App, command: Command, console: &Console) -> Result<()> {
         Command::Model(args) => args.run(app, console),
         Command::Summarize(args) => ops::write_in_bulk(app, || args.run(app, console)),
         Command::Index(args) => args.run(app, console),
-        Command::Completions { .. } | Command::Hook { .. } | Command::Mcp { .. } | Command::Ui(_) => Ok(()),
+        Command::Completions { .. }
+        | Command::Hook { .. }
+        | Command::Mcp { .. }
+        | Command::Ui(_)
+        | Command::Check(_) => Ok(()),
     }
 }
 

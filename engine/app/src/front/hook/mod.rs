@@ -30,6 +30,7 @@ use crate::agents::payload::Payload;
 use crate::agents::setup;
 use crate::context::app::App;
 use crate::context::config::switch;
+use crate::features::import;
 use crate::system::home::{self, Home};
 use crate::system::host::{Host, Stream};
 use crate::system::paths::is_absolute;
@@ -179,7 +180,14 @@ impl Hook<'_> {
     fn audience(&self) -> Audience<'_> {
         let budget = self.app.config.budget();
         let seen = self.session.seen();
-        Audience { budget, seen, client: self.client.name, session: Some(&self.session.key), can_open_history: true }
+        Audience {
+            budget,
+            seen,
+            client: self.client.name,
+            passes_over: import::passed_over_by(self.app, self.client.name),
+            session: Some(&self.session.key),
+            can_open_history: true,
+        }
     }
 
     /// Journals `happenings` and then the showings of `injection`, and returns its text.

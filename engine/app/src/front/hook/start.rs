@@ -9,7 +9,7 @@ use sayonce_text::words::one_line;
 use super::Hook;
 use crate::agents::dialect::Answer;
 use crate::agents::transcript::Bookmark;
-use crate::features::{summary, team};
+use crate::features::{import, summary, team};
 use crate::ops::{disclosure, upkeep};
 use crate::system::faults;
 
@@ -29,6 +29,7 @@ impl Hook<'_> {
             self.save_bookmark(&Bookmark { offset: 0, since: store.now() });
         }
         let awaiting_trust = self.attempt(team::at_session_start(self.app)).flatten();
+        self.attempt(import::follow_files(self.app));
         let deadline = self.reading_deadline();
         let injection = if source == "compact" {
             let episode = self.attempt(self.session.settle(Closing::Provisional, capture, deadline)).flatten();

@@ -42,6 +42,8 @@ impl Default for Budget {
     }
 }
 
+pub type SourceTest<'a> = Box<dyn Fn(&Memory) -> bool + 'a>;
+
 /// Who is about to read the block.
 #[derive(Default)]
 pub struct Audience<'a> {
@@ -50,6 +52,8 @@ pub struct Audience<'a> {
     pub seen: BTreeSet<Id>,
     /// The name of its client.
     pub client: &'a str,
+    /// Tells the memories whose source its client could load, and does not here.
+    pub passes_over: Option<SourceTest<'a>>,
     /// The session that it is in, whose own notes tell it nothing new.
     pub session: Option<&'a Id>,
     /// Whether it has the tools to open a turn that it is pointed to.
@@ -186,7 +190,8 @@ impl<'a> Composer<'a> {
         if is_own || self.audience.seen.contains(&memory.id) {
             return Ok(Some(Omission::AlreadyShown));
         }
-        if memory.loaded_by.iter().flat_map(|it| it.split(' ')).any(|it| it == self.audience.client) {
+        let can_load = memory.loaded_by.iter().flat_map(|it| it.split(' ')).any(|it| it == self.audience.client);
+        if can_load && !self.audience.passes_over.as_ref().is_some_and(|passes_over| passes_over(memory)) {
             return Ok(Some(Omission::LoadedByClient));
         }
         if memory.done {

@@ -1,11 +1,14 @@
 //! Notes, instruction files and Claude Code's own memory.
 
+mod following;
+mod loading;
 mod pieces;
 mod places;
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use sayonce_memory::Scope;
 use sayonce_memory::record::content::{Content, Kind};
 use sayonce_memory::record::time::{Time, Zone};
 use sayonce_memory::store::import::Row;
@@ -13,12 +16,14 @@ use sayonce_text::front_matter::{self, Dialect};
 use sayonce_text::prompts::{Setting, Sort, Utterance};
 use sayonce_text::redact::printable;
 
+pub use self::following::follow_files;
+pub use self::loading::passed_over_by;
 use self::pieces::Piece;
 use self::places::Role;
-pub use self::places::usual_places;
+pub use self::places::{instruction_files, usual_places};
 use super::Run;
 use super::fields::Fields;
-use super::run::Batch;
+use crate::context::app::App;
 use crate::system::paths::parent;
 
 const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
@@ -43,17 +48,31 @@ const VERBS: &str = "add ask call check commit document ensure follow format han
     place put remove return run sort squash store test treat update validate wrap write";
 /// And so is all that stands under a heading with one of these.
 const RULE_TOPICS: &[&str] = &["style", "naming", "formatting", "standards", "practices", "principles", "policy"];
+/// A sentence that starts with one of these has its order after the comma.
+const OCCASIONS: &[&str] = &["after", "before", "when", "whenever", "if", "for"];
+/// One of these among a sentence's first words makes its first a noun: "Test files are in spec/".
+const STATIVES: &[&str] = &["is", "are", "has", "have", "live", "lives", "uses", "contains"];
 
 pub fn read(run: &mut Run, files: &[String]) -> Result<()> {
-    let roles = files.iter().map(|file| places::role_of(run.app, file)).collect::<Vec<_>>();
     let has_many_folders = files.iter().map(|file| parent(file)).collect::<BTreeSet<_>>().len() > 1;
+    let with_roles = files.iter().map(|file| (file, places::role_of(run.app, file)));
+    let (followed, others): (Vec<_>, Vec<_>) = with_roles.partition(|(_, role)| role.is_followed());
+    for &scope in Scope::ALL {
+        let files: Vec<_> = followed.iter().filter(|(_, role)| role.scope == scope).map(|(file, _)| *file).collect();
+        following::import(run, scope, &files)?;
+    }
     run.write_here(|batch| {
-        for (file, role) in files.iter().zip(roles) {
+        for (file, role) in others {
             match batch.run.text(file, MAX_FILE_BYTES) {
                 _ if role.is_foreign && has_many_folders => {
                     batch.run.skip(file, "it is about another project; run `sayonce import --from markdown` there");
                 }
-                Ok(text) => document(batch, file, &text, &role)?,
+                Ok(text) => {
+                    for (place, content) in passages(batch.app, file, &text, &role) {
+                        let row = content.map(|content| Row { content, scope: role.scope, is_retired: false });
+                        batch.add(file, place, row)?;
+                    }
+                }
                 Err(error) if files.len() > 1 => batch.run.skip(file, error),
                 Err(error) => return Err(error),
             }
@@ -62,16 +81,16 @@ pub fn read(run: &mut Run, files: &[String]) -> Result<()> {
     })
 }
 
-fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()> {
+/// Each place in a file, with the memory that it holds or why it holds none.
+fn passages(app: &App, file: &str, text: &str, role: &Role) -> Vec<(String, Result<Content>)> {
     // Text pasted from a terminal or a web page has these in front of the marks of its lists.
     let text = printable(text).replace('\u{a0}', " ");
     let (matter, body) = front_matter::split(&text);
     let mut matter = Fields::of_front_matter(&matter);
-    let changed = batch.app.host().metadata(file).map_or(batch.run.now, |found| Time(found.modified));
-    let row = |content| Row { content, scope: role.scope, is_retired: false };
-    let (common, kind) = match common_part(&batch.app.store.zone, &mut matter, role, changed) {
+    let changed = app.host().metadata(file).map_or(app.store.now(), |found| Time(found.modified));
+    let (common, kind) = match common_part(&app.store.zone, &mut matter, role, changed) {
         Ok(found) => found,
-        Err(error) => return batch.add(file, "the front matter", Err(error)),
+        Err(error) => return vec![("the front matter".into(), Err(error))],
     };
     let [name, description] = ["name", "description"].map(|key| matter.text(&[key]).ok().flatten());
     // Claude Code keeps one memory a file.
@@ -80,20 +99,24 @@ fn document(batch: &mut Batch, file: &str, text: &str, role: &Role) -> Result<()
         let text = parts.next().unwrap_or_default();
         let kind = kind.unwrap_or_default();
         let facts = parts.filter(|description| !text.contains(description)).collect();
-        return batch.add(file, "line 1", Ok(row(Content { kind, text, facts, title: name, ..common })));
+        return vec![("line 1".into(), Ok(Content { kind, text, facts, title: name, ..common }))];
     }
+    let mut passages = Vec::new();
     let mut line = 1;
     let mut counted_to = 0;
-    for piece in pieces::pieces(&body) {
+    for piece in pieces::pieces(&body, |lead_in, list| role.instructs && is_one_order(lead_in, list)) {
         line += body[counted_to..piece.offset].matches('\n').count();
         counted_to = piece.offset;
+        if role.instructs && is_about_the_file(&piece.text) {
+            continue;
+        }
         let content = match is_pointer(&piece.text) {
             true => Err(anyhow::anyhow!("it only points at another file")),
-            false => Ok(row(content(piece, kind, role, &common))),
+            false => Ok(content(piece, kind, role, &common)),
         };
-        batch.add(file, format_args!("line {line}"), content)?;
+        passages.push((format!("line {line}"), content));
     }
-    Ok(())
+    passages
 }
 
 /// What holds for every memory in a file, and their kind if the file names one.
@@ -136,6 +159,47 @@ fn is_order(text: &str) -> bool {
         || Utterance::read(text).correction(Setting::Opening).is_some_and(|caught| caught.sort != Sort::Contextual)
 }
 
+/// In an instruction file, also "Run the linter" and "After an edit, run it", but not "Run all tests: `make test`",
+/// which is an entry in a list of commands.
+fn is_instruction(text: &str) -> bool {
+    let first = text.lines().next().unwrap_or_default();
+    let opens_with_verb = |clause: &str| {
+        words(clause).next().is_some_and(|word| VERBS.split(' ').any(|verb| verb == word))
+            && !words(clause).take(4).any(|word| STATIVES.contains(&word.as_str()))
+    };
+    let has_occasion = words(first).next().is_some_and(|word| OCCASIONS.contains(&word.as_str()));
+    let names_occasion = words(first).any(|word| word == "before" || word == "after");
+    let is_entry = first.replace('*', "").contains(": `") && !names_occasion;
+    is_order(text)
+        || (opens_with_verb(first) && !is_entry)
+        || (has_occasion && first.split(',').skip(1).any(opens_with_verb))
+        || (has_occasion && names_occasion && first.trim_end_matches('*').ends_with(':'))
+        || ["NEVER", "ALWAYS", "DO NOT", "Do NOT"].iter().any(|shout| first.contains(shout))
+}
+
+/// Whether a list only completes the order before it, where another holds rules that each stand alone.
+fn is_one_order(lead_in: &str, list: &str) -> bool {
+    let announces_rules = words(lead_in).any(|word| RULE_TOPICS.contains(&word.as_str()) || kind_named(word).is_some());
+    let has_own_orders = list.lines().any(|line| words(line).next().is_some_and(|it| ORDERS.contains(&it.as_str())));
+    words(lead_in).count() > 1 && is_instruction(lead_in) && !announces_rules && !has_own_orders
+}
+
+/// An instruction file's opening line, its date, or an entry of its table of contents.
+fn is_about_the_file(text: &str) -> bool {
+    let opening = words(text).take(3).collect::<Vec<_>>();
+    let is_one_sentence = !text.contains(". ") && !text.contains('\n');
+    let is_contents = |line: &str| {
+        let entry = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t-*.".contains(c));
+        entry.starts_with('[') && entry.contains("](#") && entry.ends_with(')')
+    };
+    match opening.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["this", "file" | "document", "provides" | "contains" | "describes"] | ["last", "updated", _] => {
+            is_one_sentence
+        }
+        _ => text.lines().all(is_contents),
+    }
+}
+
 fn kind_named(word: String) -> Option<Kind> {
     HEADINGS.iter().find(|(_, names)| names.contains(&word.trim_end_matches('s'))).map(|(kind, _)| *kind)
 }
@@ -164,7 +228,7 @@ fn content(mut piece: Piece, kind: Option<Kind>, role: &Role, common: &Content) 
     let is_opening = |heading: &str| OPENINGS.contains(&words(heading).collect::<Vec<_>>().join(" ").as_str());
     let opening = piece.headings.pop_if(|heading| piece.is_item && is_opening(heading));
     let by_heading = kind_by_heading(&piece);
-    let is_rule = opening.is_some() || (role.instructs && is_order(&piece.text));
+    let is_rule = opening.is_some() || (role.instructs && is_instruction(&piece.text));
     let kind = match kind.or(by_heading) {
         _ if piece.is_ticked.is_some() && !role.instructs => Kind::Goal,
         Some(named) => named,

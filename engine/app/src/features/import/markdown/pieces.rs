@@ -7,6 +7,9 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 /// Each piece repeats its heading and its lead-in, so longer ones are pieces of their own.
 const MAX_HEADING_BYTES: usize = 300;
 const MAX_LEAD_IN_BYTES: usize = 1000;
+/// A paragraph that is only one of these goes on with the rule before it.
+const LABELS: &[&str] =
+    &["example", "examples", "for example", "good", "bad", "correct", "incorrect", "wrong", "right", "instead"];
 
 #[derive(Debug, Default)]
 pub struct Piece {
@@ -20,6 +23,12 @@ pub struct Piece {
     pub is_item: bool,
     /// Whether its box is ticked, if it has one.
     pub is_ticked: Option<bool>,
+}
+
+impl Piece {
+    fn has_label(&self) -> bool {
+        self.text.rsplit_once('\n').is_some_and(|(_, last)| is_label(last))
+    }
 }
 
 #[derive(Default)]
@@ -115,7 +124,12 @@ impl Cutter {
     }
 }
 
-pub fn pieces(text: &str) -> Vec<Piece> {
+fn is_label(text: &str) -> bool {
+    LABELS.contains(&text.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase().as_str())
+}
+
+/// `is_one` tells whether a list stays in one piece with the words that lead into it.
+pub fn pieces(text: &str, is_one: impl Fn(&str, &str) -> bool) -> Vec<Piece> {
     let mut bytes = text.as_bytes().to_vec();
     for comment in comments(text) {
         bytes[comment].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = 0);
@@ -133,6 +147,13 @@ pub fn pieces(text: &str) -> Vec<Piece> {
             _ if offset < taken_to => continue,
             Event::Start(Tag::Heading { level, .. }) => cutter.heading(offset, level as usize, &source()),
             Event::Start(Tag::List(Some(_))) if cutter.is_introduced() => cutter.attach(offset, &source()),
+            Event::Start(Tag::List(_))
+                if cutter.is_introduced()
+                    && cutter.pieces.last().is_some_and(|it| it.has_label() || is_one(&it.text, &source())) =>
+            {
+                cutter.attach(offset, &source())
+            }
+            Event::Start(Tag::Paragraph) if is_label(&source()) => cutter.attach(offset, &source()),
             Event::Start(Tag::List(_)) => {
                 let is_introduced = cutter.is_introduced();
                 let lead_in = cutter.pieces.pop_if(|it| is_introduced && it.text.len() <= MAX_LEAD_IN_BYTES);
@@ -159,7 +180,8 @@ mod tests {
 
     #[track_caller]
     fn check(markdown: &str, expected: &[&str]) {
-        let found = pieces(markdown).into_iter().map(|it| [it.headings, vec![it.text]].concat().join(" > "));
+        let found =
+            pieces(markdown, |_, _| false).into_iter().map(|it| [it.headings, vec![it.text]].concat().join(" > "));
         assert_eq!(found.collect::<Vec<_>>(), expected);
     }
 
@@ -174,6 +196,7 @@ mod tests {
     #[test]
     fn what_leans_on_other_words_keeps_them() {
         check("Never:\n- push\n- rebase\n\n\nFine.\n- x", &["Never: push", "Never: rebase", "Fine.", "x"]);
+        check("Use tabs.\n\n**Bad:**\n```\n  x\n```\nGood:\n- y", &["Use tabs.\n**Bad:**\n```\n  x\n```\nGood:\n- y"]);
         check("To release:\n1. tag\n2. push", &["To release:\n1. tag\n2. push"]);
         check("Build it:\n\n```sh\n# all\n- make\n```", &["Build it:\n```sh\n# all\n- make\n```"]);
     }

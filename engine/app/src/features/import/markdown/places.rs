@@ -7,13 +7,16 @@ use crate::agents::clients::{claude_code, codex, gemini};
 use crate::agents::machine::Folder;
 use crate::context::app::App;
 use crate::features::import::formats::client_folder;
+use crate::features::import::sources::markdown_in;
 use crate::system::paths::{is_within, join, name, parent};
 
+pub const AGENTS_FILE: &str = "AGENTS.md";
+pub const AGENTS_CLIENTS: &str = "claude-code codex cursor";
 /// The names of instruction files, with the clients that load them.
 const INSTRUCTIONS: &[(&str, &str)] = &[
     ("CLAUDE.md", "claude-code"),
     ("CLAUDE.local.md", "claude-code"),
-    ("AGENTS.md", "claude-code codex cursor"),
+    (AGENTS_FILE, AGENTS_CLIENTS),
     ("GEMINI.md", "gemini"),
     (".cursorrules", "cursor"),
     (".windsurfrules", "windsurf"),
@@ -42,6 +45,45 @@ pub struct Role {
     pub is_foreign: bool,
 }
 
+impl Role {
+    /// Whether its memories follow later edits to it.
+    pub fn is_followed(&self) -> bool {
+        self.instructs && self.loaded_by.is_some()
+    }
+
+    /// What several files say goes under the first of them in this order, whose name then tells whether Claude Code
+    /// loads it.
+    pub fn precedence(&self) -> u8 {
+        match self.loaded_by {
+            Some("claude-code") => 0,
+            Some(AGENTS_CLIENTS) => 1,
+            _ => 2,
+        }
+    }
+}
+
+pub fn rule_folders() -> impl Iterator<Item = &'static str> {
+    RULE_FOLDERS.iter().map(|(name, _)| *name)
+}
+
+fn in_project(app: &App) -> Vec<String> {
+    let names = INSTRUCTIONS.iter().chain(RULE_FOLDERS).map(|(name, _)| *name).chain([".claude/CLAUDE.md"]);
+    names.map(|name| join(&app.project.checkout.root, name)).collect()
+}
+
+/// The instruction files that this project has.
+pub fn instruction_files(app: &App) -> Result<Vec<String>> {
+    let mut files = Vec::new();
+    for place in in_project(app) {
+        match app.host().metadata(&place) {
+            Some(found) if found.is_folder => files.extend(markdown_in(app.host(), &place)?),
+            Some(found) if found.size > 0 => files.push(place),
+            _ => {}
+        }
+    }
+    Ok(files)
+}
+
 /// Claude Code files its own memory under the main checkout's path, with a dash for each other character.
 fn own_memory(app: &App) -> Vec<String> {
     let projects = join(&client_folder(app, claude_code::CLIENT.folder), "projects");
@@ -53,8 +95,7 @@ fn own_memory(app: &App) -> Vec<String> {
 }
 
 pub fn usual_places(app: &App) -> Result<Vec<String>> {
-    let in_project = INSTRUCTIONS.iter().chain(RULE_FOLDERS).map(|(name, _)| *name).chain([".claude/CLAUDE.md"]);
-    let mut places: Vec<_> = in_project.map(|name| join(&app.project.checkout.root, name)).collect();
+    let mut places = in_project(app);
     places.extend(own_memory(app));
     for (folder, name, _) in FOR_THE_USER {
         places.push(join(&client_folder(app, *folder), name));

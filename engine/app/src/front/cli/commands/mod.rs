@@ -1,5 +1,6 @@
 //! One module for each command: its arguments, and how its result is shown.
 
+pub mod check;
 pub mod cleanup;
 pub mod config;
 pub mod doctor;

@@ -1,16 +1,19 @@
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use sayonce_text::redact::printable;
+use sayonce_text::words::one_line;
 
 use crate::agents::{clients, machine, setup};
 use crate::context::app::App;
 use crate::features::import::{self, Format, Request};
 use crate::front::console::Console;
-use crate::ops::disclosure;
+use crate::ops::{self, disclosure};
 use crate::system::home;
 use crate::system::reporter::Reporter;
 
+const MAX_NAMED_FILES: usize = 6;
 const NEXT_STEPS: &str = "To recall by meaning as well as by keyword, run `sayonce model use minilm`.";
+const SEE_RULES: &str = "To see your rules, and choose which are enforced, run `sayonce rules`.";
 
 /// Connect coding agents to sayonce, or disconnect them
 #[derive(clap::Args)]
@@ -82,10 +85,31 @@ impl Args {
                     console.remark(&format!("warning: {error:#}"));
                 }
             }
-            console.lines(vec![NEXT_STEPS.into()]);
+            if let Err(error) = offer_instructions(app, console) {
+                console.remark(&format!("warning: {error:#}"));
+            }
+            console.lines(vec![NEXT_STEPS.into(), SEE_RULES.into()]);
         }
         Ok(())
     }
+}
+
+/// Offers to read the project's instruction files, if it has any.
+fn offer_instructions(app: &App, console: &Console) -> Result<()> {
+    let files = import::instruction_files(app)?;
+    if files.is_empty() {
+        return Ok(());
+    }
+    let mut names: Vec<_> = files.iter().take(MAX_NAMED_FILES).map(|file| one_line(&app.file_name(file))).collect();
+    if files.len() > MAX_NAMED_FILES {
+        names.push(format!("and {} more", files.len() - MAX_NAMED_FILES));
+    }
+    let names = names.join(", ");
+    console.lines(match console.confirm(&format!("Read the rules in {names} now, and follow later edits?")) {
+        Some(true) => ops::write_in_bulk(app, || import::run_on_instructions(app, console, &files))?.lines(),
+        _ => vec![format!("To read the rules in {names}, run `sayonce import --from markdown`.")],
+    });
+    Ok(())
 }
 
 /// Offers to learn from a client's past sessions, if it has any.
