@@ -181,7 +181,10 @@ fn is_instruction(text: &str) -> bool {
 fn is_one_order(lead_in: &str, list: &str) -> bool {
     let announces_rules = words(lead_in).any(|word| RULE_TOPICS.contains(&word.as_str()) || kind_named(word).is_some());
     let has_own_orders = list.lines().any(|line| words(line).next().is_some_and(|it| ORDERS.contains(&it.as_str())));
-    words(lead_in).count() > 1 && is_instruction(lead_in) && !announces_rules && !has_own_orders
+    // Each item would repeat the whole paragraph.
+    let is_paragraph = lead_in.contains(". ");
+    let is_order = words(lead_in).count() > 1 && is_instruction(lead_in) && !announces_rules;
+    (is_paragraph || is_order) && !has_own_orders
 }
 
 /// An instruction file's opening line, its date, or an entry of its table of contents.
