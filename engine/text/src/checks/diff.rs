@@ -9,10 +9,11 @@ use serde::Serialize;
 use super::conditions::{Conditions, any_covers};
 use super::judge::Trial;
 use super::obligation::{Duty, Obligation};
+use super::texts::occurrences;
 use super::trail::{Trail, Witness};
 use super::wording::either;
 use super::{Check, Clause, Form, Glob, Guarded, Judgement};
-use crate::calls::{Action, Change, Effects, Place};
+use crate::calls::{Change, Effects};
 
 const LOCK_FILE_ENDINGS: [&str; 5] = [".lock", ".lockb", "-lock.json", "-lock.yaml", "go.sum"];
 
@@ -183,14 +184,6 @@ impl Review<'_> {
         }
     }
 
-    fn evidence(&self, effects: &Effects, is_new: bool) -> Option<String> {
-        let witness = &Onlooker { is_new, trail: Trail::default() };
-        match (Trial { clause: self.clause, conditions: self.conditions, effects, witness }).of_call() {
-            Judgement::Violated(evidence) => Some(evidence),
-            _ => None,
-        }
-    }
-
     fn of_text(&self, file: &FileDiff, added: String, removed: String) -> Option<String> {
         let path = file.path.clone();
         let mut effects = Effects::default();
@@ -198,7 +191,11 @@ impl Review<'_> {
             Fate::Deleted => Change::Remove { path },
             _ => Change::Write { path, added, removed },
         });
-        self.evidence(&effects, file.fate == Fate::Created)
+        let witness = &Onlooker { is_new: file.fate == Fate::Created, trail: Trail::default() };
+        match (Trial { clause: self.clause, conditions: self.conditions, effects: &effects, witness }).of_call() {
+            Judgement::Violated(evidence) => Some(evidence),
+            _ => None,
+        }
     }
 
     fn of_file(&self, file: &FileDiff) -> Option<Breach> {
@@ -233,10 +230,23 @@ impl Review<'_> {
     }
 
     fn of_commit(&self, commit: &Commit) -> Option<Breach> {
-        let committing = Action::Shell { command: "git commit -m message".into() };
-        let mut effects = Effects::of(&committing, &Place { root: "/", cwd: "/" });
-        effects.commit_messages = vec![commit.message.clone()];
-        let evidence = self.evidence(&effects, false)?;
+        let message = &commit.message;
+        let subject = message.lines().next().unwrap_or_default();
+        let evidence = match self.clause {
+            Clause::BanInCommit(text) if occurrences(&message.to_lowercase(), &text.to_lowercase()) > 0 => {
+                format!("the message has `{text}`")
+            }
+            Clause::Form(Form::NotInCommit, pattern) if pattern.is_in(message) => {
+                format!("the message matches `{pattern}`")
+            }
+            Clause::Form(Form::CommitMessage, pattern) if !pattern.is_in(message) => {
+                format!("the message does not match `{pattern}`")
+            }
+            Clause::Form(Form::CommitSubject, pattern) if !pattern.is_in(subject) => {
+                format!("the subject does not match `{pattern}`")
+            }
+            _ => return None,
+        };
         Some(Breach { commit: Some(commit.hash.clone()), evidence, ..Breach::default() })
     }
 

@@ -5,7 +5,6 @@ use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 use diffy::{Hunk, Line};
 use sayonce_text::checks::{Edit, Fate, FileDiff};
 use sayonce_text::decode::decode;
-use sayonce_text::redact::printable;
 
 use crate::system::home;
 use crate::system::host::Host;
@@ -34,11 +33,17 @@ pub fn read(host: &dyn Host, path: &str) -> Result<Vec<FileDiff>> {
     parse(&bytes)
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Vec<FileDiff>> {
-    let mut text = decode(bytes).text.replace("\r\n", "\n");
-    if text.lines().any(|line| line.starts_with('\x1b')) {
-        text = printable(&text).into_owned();
+fn without_colours(text: &str) -> String {
+    let mut parts = text.split("\x1b[");
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        plain += part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m').unwrap_or(part);
     }
+    plain
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Vec<FileDiff>> {
+    let text = without_colours(&decode(bytes).text).replace("\r\n", "\n");
     if text.trim().is_empty() {
         return Ok(Vec::new());
     }

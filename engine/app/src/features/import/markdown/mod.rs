@@ -151,8 +151,14 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     parts.map(|word| word.to_lowercase().replace('’', "'"))
 }
 
+/// The first line, with each span of code as one neutral word: `make test` gives no order.
+fn opening_prose(text: &str) -> String {
+    let parts = text.lines().next().unwrap_or_default().split('`').enumerate();
+    parts.map(|(at, part)| if at % 2 == 0 { part } else { "`code`" }).collect()
+}
+
 fn is_order(text: &str) -> bool {
-    let first = text.lines().next().unwrap_or_default();
+    let first = &opening_prose(text);
     let mut openings = first.split_inclusive(['.', ':', ';', ',']).filter_map(|clause| words(clause).next());
     openings.any(|word| ORDERS.contains(&word.as_str()))
         || words(first).any(|word| word == "must" || word == "should")
@@ -162,7 +168,7 @@ fn is_order(text: &str) -> bool {
 /// In an instruction file, also "Run the linter" and "After an edit, run it", but not "Run all tests: `make test`",
 /// which is an entry in a list of commands.
 fn is_instruction(text: &str) -> bool {
-    let first = text.lines().next().unwrap_or_default();
+    let first = &opening_prose(text);
     let opens_with_verb = |clause: &str| {
         words(clause).next().is_some_and(|word| VERBS.split(' ').any(|verb| verb == word))
             && !words(clause).take(4).any(|word| STATIVES.contains(&word.as_str()))
@@ -180,7 +186,8 @@ fn is_instruction(text: &str) -> bool {
 /// Whether a list only completes the order before it, where another holds rules that each stand alone.
 fn is_one_order(lead_in: &str, list: &str) -> bool {
     let announces_rules = words(lead_in).any(|word| RULE_TOPICS.contains(&word.as_str()) || kind_named(word).is_some());
-    let has_own_orders = list.lines().any(|line| words(line).next().is_some_and(|it| ORDERS.contains(&it.as_str())));
+    let has_own_orders =
+        list.lines().any(|line| words(&opening_prose(line)).next().is_some_and(|it| ORDERS.contains(&it.as_str())));
     // Each item would repeat the whole paragraph.
     let is_paragraph = lead_in.contains(". ");
     let is_order = words(lead_in).count() > 1 && is_instruction(lead_in) && !announces_rules;
@@ -223,7 +230,8 @@ fn kind_by_heading(piece: &Piece) -> Option<Kind> {
         [title] => piece.is_item || names_only_a_kind(title),
         all => all[1..].iter().flat_map(|heading| words(heading)).any(|word| RULE_TOPICS.contains(&word.as_str())),
     };
-    let starts_with_verb = words(&piece.text).next().is_some_and(|first| VERBS.split(' ').any(|verb| verb == first));
+    let starts_with_verb =
+        words(&opening_prose(&piece.text)).next().is_some_and(|first| VERBS.split(' ').any(|verb| verb == first));
     (is_promised || starts_with_verb || is_order(&piece.text)).then_some(kind)
 }
 
