@@ -43,10 +43,11 @@ const HEADINGS: &[(Kind, &[&str])] = &[
 const OPENINGS: &[&str] = &["never", "always", "don't", "don'ts", "do not", "avoid", "do", "dos", "do's"];
 /// In an instruction file, a sentence that starts with one of these is a rule.
 const ORDERS: &[&str] = &["always", "never", "don't", "do", "use", "prefer", "avoid", "keep", "no", "only", "make"];
-/// Under a title that promises rules, so is one that starts with one of these.
-const VERBS: &str = "add ask call check commit document ensure follow format handle include indent let name open pin \
-    place put remove return run sort squash store test treat update validate wrap write";
-/// And so is all that stands under a heading with one of these.
+/// So, mostly, is one that starts with one of these.
+const VERBS: &str = "add ask call check commit confirm create delete document ensure fix follow format handle include \
+    indent let name open pin place prepare push put read remove return run sort squash stage store test treat update \
+    validate verify wrap write";
+/// Under a title that promises rules, so is all that stands under a heading with one of these.
 const RULE_TOPICS: &[&str] = &["style", "naming", "formatting", "standards", "practices", "principles", "policy"];
 /// A sentence that starts with one of these has its order after the comma.
 const OCCASIONS: &[&str] = &["after", "before", "when", "whenever", "if", "for"];
@@ -165,7 +166,7 @@ fn is_order(text: &str) -> bool {
         || Utterance::read(text).correction(Setting::Opening).is_some_and(|caught| caught.sort != Sort::Contextual)
 }
 
-/// In an instruction file, also "Run the linter" and "After an edit, run it", but not "Run all tests: `make test`",
+/// Also "Run the linter" and "After an edit, run it", but not "Run all tests: `make test`",
 /// which is an entry in a list of commands.
 fn is_instruction(text: &str) -> bool {
     let first = &opening_prose(text);
@@ -180,7 +181,7 @@ fn is_instruction(text: &str) -> bool {
         || (opens_with_verb(first) && !is_entry)
         || (has_occasion && first.split(',').skip(1).any(opens_with_verb))
         || (has_occasion && names_occasion && first.trim_end_matches('*').ends_with(':'))
-        || ["NEVER", "ALWAYS", "DO NOT", "Do NOT"].iter().any(|shout| first.contains(shout))
+        || ["NEVER", "ALWAYS", " NOT "].iter().any(|shout| first.contains(shout))
 }
 
 /// Whether a list only completes the order before it, where another holds rules that each stand alone.
@@ -230,9 +231,7 @@ fn kind_by_heading(piece: &Piece) -> Option<Kind> {
         [title] => piece.is_item || names_only_a_kind(title),
         all => all[1..].iter().flat_map(|heading| words(heading)).any(|word| RULE_TOPICS.contains(&word.as_str())),
     };
-    let starts_with_verb =
-        words(&opening_prose(&piece.text)).next().is_some_and(|first| VERBS.split(' ').any(|verb| verb == first));
-    (is_promised || starts_with_verb || is_order(&piece.text)).then_some(kind)
+    (is_promised || is_instruction(&piece.text)).then_some(kind)
 }
 
 fn content(mut piece: Piece, kind: Option<Kind>, role: &Role, common: &Content) -> Content {
