@@ -71,18 +71,10 @@ impl Replay {
     fn add_session(&mut self, check: &Check, events: &[Event]) {
         let mut trail = Trail::new(None);
         for event in events {
-            match &event.what {
-                Happening::Venue(venue) => trail.branch.clone_from(&venue.branch),
-                Happening::Prompt { text } => trail.prompted(Some(text)),
-                Happening::Feedback { text, .. } => trail.heard(text),
-                Happening::Reply { text, .. } => trail.replied(text),
-                Happening::Did(step) => {
-                    let effects = step.effects();
-                    self.add_call(event.at, check.judge_in(&effects, &trail));
-                    trail.did(&effects, step.failure.is_some());
-                }
-                _ => {}
+            if let Happening::Did(step) = &event.what {
+                self.add_call(event.at, check.judge_in(&step.effects(), &trail));
             }
+            event.extend(&mut trail);
         }
     }
 

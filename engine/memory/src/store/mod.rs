@@ -2,6 +2,7 @@
 
 mod change;
 mod compiling;
+pub mod followed;
 mod graphs;
 pub mod history;
 pub mod import;

@@ -74,7 +74,7 @@ impl Store {
                 }
             }
             let mut named = Vec::new();
-            for key in effects.keys() {
+            for key in effects.keys_without_words() {
                 named.extend(self.newest(&Key::Occasion(key), MAX_WEIGHED)?);
             }
             named.retain(|memory| Occasion::all_in(&memory.text, &memory.paths).iter().any(|it| it.is_met_by(effects)));
