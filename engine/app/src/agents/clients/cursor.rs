@@ -11,7 +11,7 @@ use crate::agents::tools::Tool;
 pub const CLIENT: Client = Client {
     name: "cursor",
     title: "Cursor",
-    folder: folder,
+    folder,
     program: "cursor",
     hooks: Some(Hooks {
         files: files(folder, "hooks.json", ".cursor/hooks.json", Syntax::Jsonc),

@@ -48,7 +48,7 @@ impl<'t> JsonRows<'t> {
 
     fn advance(&mut self, bytes: usize) {
         let (passed, rest) = self.rest.split_at(bytes);
-        self.line = self.line + memchr::memchr_iter(b'\n', passed.as_bytes()).count();
+        self.line += memchr::memchr_iter(b'\n', passed.as_bytes()).count();
         self.rest = rest;
     }
 

@@ -14,7 +14,7 @@ const GUARDED_TOOLS: &str =
 pub const CLIENT: Client = Client {
     name: "claude-code",
     title: "Claude Code",
-    folder: folder,
+    folder,
     program: "claude",
     hooks: Some(Hooks {
         // Registrations hold this machine's paths, so a project's go in the files that are not committed.

@@ -15,7 +15,7 @@ use crate::system::host::Host;
 pub const CLIENT: Client = Client {
     name: "codex",
     title: "Codex",
-    folder: folder,
+    folder,
     program: "codex",
     hooks: Some(Hooks {
         files: files(folder, "hooks.json", ".codex/hooks.json", Syntax::Json),

@@ -18,7 +18,7 @@ use crate::system::paths::join;
 pub const CLIENT: Client = Client {
     name: "gemini",
     title: "Gemini CLI",
-    folder: folder,
+    folder,
     program: "gemini",
     hooks: Some(Hooks {
         files: FILES,
