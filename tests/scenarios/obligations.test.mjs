@@ -127,6 +127,6 @@ scenario("with capture off, nothing is stopped for what cannot be known", (box) 
   box.run("config", "set", "capture.enabled", "false");
   const session = working(box, "Tidy it and push");
   session.wrote("basket.js", "a");
-  assert.deepEqual([session.propose(COMMIT).output, session.propose("git push").output], [{}, {}]);
+  assert.deepEqual([session.propose(COMMIT).decision, session.propose("git push").decision], ["", ""]);
   assert.equal(session.stop().output.decision, undefined);
 });

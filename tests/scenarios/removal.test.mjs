@@ -138,6 +138,8 @@ scenario("cleanup keeps a note while the branch that it was made on exists", (bo
 const PHRASES = ["test", "Fix the failing tests", "for speed reasons", "The port is 80", "The port is 8080", ZETA];
 
 const isTurn = ({ record }) => record?.body?.turn;
+const quotesAny = (record, memories) =>
+  memories.some(({ text, reason }) => [text, reason].some((it) => it && JSON.stringify(record).includes(it)));
 
 /** The lines of each memory and turn in all of a machine's logs. */
 function histories(machine) {
@@ -179,6 +181,7 @@ for (const seed of seeds("0..2")) {
       const { selected, memories, blanked = [] } = here.json(...command, "--dry-run");
       assert.deepEqual(machines.map(histories), before, "the preview changed something");
       const going = ids(selected ?? memories);
+      const erased = command.includes("--purge") ? selected : [];
       here.run(...command, "--yes");
       for (const machine of [here, there, here]) machine.run("sync");
 
@@ -186,6 +189,8 @@ for (const seed of seeds("0..2")) {
         const after = histories(machine);
         for (const [id, records] of before[at]) {
           if (going.includes(id) || ids(blanked).includes(id)) continue;
+          // The preview cannot list the other machine's turns, and says that those go which quote what is erased.
+          if (machine === there && records.some((record) => isTurn({ record }) && quotesAny(record, erased))) continue;
           const lost = records.filter((record) => !JSON.stringify(after.get(id)).includes(JSON.stringify(record)));
           assert.deepEqual(lost, [], command.join(" "));
           const removals = (all) => all.filter(({ type }) => type === "forget" || type === "purge").length;

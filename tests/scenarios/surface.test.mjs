@@ -164,7 +164,7 @@ test("the WIT, TypeScript and Rust interfaces are as released", () => {
     typings.flatMap((path) => declarations(path, (text) => !text.startsWith("import "))),
   );
   const isPublic = (text, outer) =>
-    (text.startsWith("pub ") && outer.length < 2) || (outer.length === 1 && /^pub (trait|enum)/.test(outer[0]));
+    (/^pub (?!mod )/.test(text) && outer.length < 2) || (outer.length === 1 && /^pub (trait|enum)/.test(outer[0]));
   const sources = ["library/mod", "library/records", "storage/mod", "storage/in_memory", "record/error"].map(
     (name) => `engine/memory/src/${name}.rs`,
   );

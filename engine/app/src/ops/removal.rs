@@ -128,6 +128,13 @@ pub fn purge(app: &App, plan: &PurgePlan) -> Result<Vec<String>> {
     Ok(notes)
 }
 
+/// What no plan can list, since it is on other machines.
+pub fn reach_by_sync(app: &App, plan: &PurgePlan) -> Option<&'static str> {
+    let has_synced_memory = plan.erased().any(|memory| !memory.is_turn());
+    let is_synced = has_synced_memory && sync::is_in_use(&app.home);
+    is_synced.then_some("Each machine that syncs also erases its own turns and journal lines that quote it.")
+}
+
 pub fn losing_evidence(plan: &PurgePlan) -> impl Iterator<Item = &Memory> {
     plan.evidence.iter().map(|evidence| &evidence.memory)
 }

@@ -13,6 +13,8 @@ impl Event {
     pub fn extend(&self, trail: &mut Trail) {
         match &self.what {
             Happening::Venue(venue) => trail.branch.clone_from(&venue.branch),
+            // With capture off a prompt is noted without its words.
+            Happening::Prompt { text } if text.is_empty() => trail.prompted(None),
             Happening::Prompt { text } => trail.prompted(Some(text)),
             Happening::Invoked => trail.prompted(None),
             Happening::Feedback { text, .. } => trail.heard(text),

@@ -2,12 +2,12 @@
 //!
 //! Paths are UTF-8 and joined with `/`, which every supported platform accepts.
 
+mod ids;
 pub mod in_memory;
 pub mod lease;
 pub mod log;
 
 use crate::record::error::StorageError;
-use crate::record::id::Id;
 
 /// A file or folder in a listing.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -76,13 +76,5 @@ pub trait Storage {
     fn read(&self, path: &str) -> Result<Vec<u8>, StorageError> {
         let file = self.open(path)?;
         file.read(0, usize::try_from(file.size()).unwrap_or(usize::MAX))
-    }
-}
-
-impl Id {
-    pub fn random(storage: &dyn Storage) -> Self {
-        let mut bytes = [0; crate::record::id::LENGTH];
-        storage.random(&mut bytes);
-        Self::spell(&bytes)
     }
 }

@@ -166,6 +166,9 @@ impl Trial<'_> {
         let Some(moment) = obligation.before.iter().find(|moment| moment.is_reached_by(call)) else {
             return NotApplicable;
         };
+        if !self.admits(Subject::Run(at)) {
+            return NotApplicable;
+        }
         let in_call = marks_of(self.effects, at, |earlier| self.effects.must_pass_for(earlier, at));
         obligation.judge(moment, self.conditions, self.witness.trail(), &in_call)
     }

@@ -173,3 +173,32 @@ fn any_check_round_trips_and_shares_a_key_with_the_calls_it_concerns() {
         }
     }
 }
+
+#[test]
+fn the_reference_shows_checks_that_round_trip() {
+    for line in REFERENCE.split("```").nth(1).unwrap().trim().lines() {
+        assert_eq!(line.parse::<Check>().unwrap().to_string(), line);
+    }
+}
+
+#[test]
+fn forms_and_requirements_stop_one_example_and_pass_the_other() {
+    for (text, violating, innocent) in [
+        (r#"commit-subject "^\w+: \"?""#, "git commit -m tidy", "git commit -m 'ui: tidy'"),
+        (r#"branch-name "^topic/""#, "git checkout -b x", "git switch -c topic/x"),
+        ("require rake, env MODE=test", "rake", "env MODE=test bundle exec rake"),
+        (
+            "require gh issue create, with --title [bug]*",
+            "gh issue create --title a",
+            "gh issue create --title '[bug] a/b'",
+        ),
+        ("ban npm install <any>", "npm i left-pad", "npm i"),
+        ("ban make, in-folder web, except make help", "make -C web", "make; cd web; make help"),
+    ] {
+        let check: Check = text.parse().unwrap();
+        assert_eq!(check.to_string(), text);
+        let stops = |call: &str| matches!(check.try_on(&Example::Command(call.into())), Judgement::Violated(_));
+        assert!(stops(violating) && !stops(innocent), "{text}");
+    }
+    assert!(matches!(r#"ban-pattern "a(?!b)""#.parse::<Check>(), Err(CheckError::Pattern { .. })));
+}

@@ -140,6 +140,7 @@ mod tests {
         for text in [
             "Never push to main",
             "From now on, log in JSON.",
+            "No, never use floats for prices",
             "I prefer tabs over spaces",
             "Please always run the linter before you commit",
             "Remember that staging is at stage.example.com",

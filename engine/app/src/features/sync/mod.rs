@@ -255,3 +255,8 @@ pub fn finding(app: &App) -> Option<Finding> {
     };
     Some(Finding { name: "sync".into(), health, detail })
 }
+
+/// Whether the user has named a remote.
+pub fn is_in_use(home: &Home) -> bool {
+    matches!(Last::read(home), Ok(Some(_)))
+}

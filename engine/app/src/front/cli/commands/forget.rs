@@ -157,6 +157,7 @@ fn preview_lines(app: &App, console: &Console, plan: &PurgePlan) -> Vec<String> 
         }
         lines.extend(memories);
     }
+    lines.extend(removal::reach_by_sync(app, plan).map(String::from));
     lines
 }
 
