@@ -1,17 +1,20 @@
 //! One HTTP exchange, trusting the system's certificates and honouring the proxy variables.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use sayonce_app::host::{HttpRequest, HttpResponse};
 use ureq::tls::{RootCerts, TlsConfig};
 
 pub fn fetch(request: &HttpRequest) -> Result<HttpResponse, ureq::Error> {
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
     let config = ureq::Agent::config_builder()
         .timeout_global(Some(Duration::from_millis(request.timeout_ms.into())))
         .http_status_as_error(false)
         .max_redirects(0)
         .user_agent(format!("sayonce/{}", sayonce_app::VERSION))
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
+        .tls_config(tls.build());
     let agent = config.build().new_agent();
     let head = ureq::http::Request::builder().method(request.method.as_str()).uri(&request.url);
     let head = request.headers.iter().fold(head, |head, (name, value)| head.header(name, value));

@@ -39,6 +39,8 @@ pub struct Story {
     pub restores: Vec<CallId>,
     pub purges: Vec<CallId>,
     pub showings: Vec<(CallId, u32)>,
+    /// It was a candidate, and its successor keeps its words as evidence. A purge names that one and leaves it.
+    pub is_quoted: bool,
 }
 
 #[derive(Default)]
@@ -149,6 +151,7 @@ impl Model {
             self.calls[purge].is_acknowledged
                 && (is_after_upkeep || racing.all(|it| is_power_kept && !self.calls[it].is_disturbed))
         };
-        self.stories.iter().filter(move |(_, story)| story.purges.iter().any(is_finished)).map(|(mark, _)| mark)
+        let is_erased = move |story: &Story| !story.is_quoted && story.purges.iter().any(is_finished);
+        self.stories.iter().filter(move |(_, story)| is_erased(story)).map(|(mark, _)| mark)
     }
 }

@@ -8,6 +8,7 @@ use sayonce_memory::record::content::Content;
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::line::Record;
 use sayonce_memory::record::memory::Memory;
+use sayonce_memory::record::tier::Tier;
 use sayonce_memory::record::usage::{Outcome, Showing, Via};
 use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::shelf::{Effort, Pace, RollUp};
@@ -92,7 +93,10 @@ impl Process {
 
     fn replace(&mut self) -> Result<()> {
         let Some(old) = self.pick()? else { return Ok(()) };
-        self.tell(mark_of(&old), |story, call| story.forgets.push(call));
+        self.tell(mark_of(&old), |story, call| {
+            story.forgets.push(call);
+            story.is_quoted |= old.tier() == Tier::Candidate;
+        });
         self.write_new(Some(old.id))
     }
 

@@ -117,7 +117,9 @@ mod tests {
         for client in ALL {
             let Some(hooks) = &client.hooks else { continue };
             assert!(Speaker::named(client.name).is_some(), "{} has no dialect", client.name);
-            let matchers = hooks.events.iter().filter_map(|event| event.matcher);
+            // Before a call, any tool can be judged by its name alone.
+            let later = hooks.events.iter().filter(|event| event.moment != Moment::BeforeTool);
+            let matchers = later.filter_map(|event| event.matcher);
             for name in matchers.flat_map(|matcher| matcher.trim_matches(['^', '(', ')', '$']).split('|')) {
                 assert!(client.tools.iter().any(|(known, _)| *known == name), "{} lacks {name}", client.name);
             }
