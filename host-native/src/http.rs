@@ -7,6 +7,7 @@ use sayonce_app::host::{HttpRequest, HttpResponse};
 use ureq::tls::{RootCerts, TlsConfig};
 
 pub fn fetch(request: &HttpRequest) -> Result<HttpResponse, ureq::Error> {
+    #[expect(deprecated, reason = "it has no post-quantum key exchange, which only the slow back end offers")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
     let config = ureq::Agent::config_builder()

@@ -19,14 +19,41 @@ const TOOLS = {
     shell: (command) => ({ tool: "run_shell_command", input: { command } }),
     memory: (name, input) => ({ tool: `mcp_sayonce_${name}`, input }),
   },
+  copilot: {
+    args: ["--allow-tool", "shell", "--allow-tool", "write"],
+    shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
+    memory: (name, input) => ({ tool: `sayonce-${name}`, input }),
+  },
+  opencode: {
+    shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
+    memory: (name, input) => ({ tool: `sayonce_${name}`, input }),
+  },
+  opencode2: {
+    name: "opencode",
+    // Otherwise it leaves a server running.
+    args: ["--standalone"],
+    shell: (command) => ({ tool: "shell", input: { command } }),
+    memory: (name, input) => ({ tool: `sayonce_${name}`, input }),
+  },
+  qwen: {
+    args: ["--approval-mode", "default", "--allowed-tools", "run_shell_command,write_file,edit"],
+    shell: (command) => ({ tool: "run_shell_command", input: { command, is_background: false } }),
+    memory: (name, input) => ({ tool: `mcp__sayonce__${name}`, input }),
+  },
+  pi: {
+    shell: (command) => ({ tool: "bash", input: { command } }),
+    memory: (name, input) => ({ tool: `mcp__sayonce__${name}`, input }),
+  },
 };
 
+export const CLIENTS = Object.keys(TOOLS);
+
 export function connect(box, client) {
-  box.run("setup", client, "--allow-tools");
-  const { args, shell, memory } = TOOLS[client];
+  const { name = client, args, shell, memory } = TOOLS[client];
+  box.run("setup", name, "--allow-tools");
   const site = { home: box.home, cwd: box.project, path: [box.bin], args };
   /** Runs one session, and returns all that the model was told in each request. */
   const session = async (prompt, ...steps) =>
     (await runClient(client, { ...site, prompt, steps })).requests.map(toldIn);
-  return { session, shell, memory };
+  return { name, session, shell, memory };
 }

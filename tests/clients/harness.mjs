@@ -1,4 +1,4 @@
-// Drives the real Claude Code, Codex and Gemini CLI against a scripted model.
+// Drives the real clients against a scripted model.
 //
 // Invariant: a client sees a throwaway home, a dummy key, a cleared environment, and no network but its own loopback.
 // It needs Linux, with `unshare` and `ip`.
@@ -19,7 +19,7 @@ const inside = fileURLToPath(new URL("inside.mjs", import.meta.url));
 /**
  * Runs a client to its end, and fails unless it exits 0.
  *
- * @param {"claude-code" | "codex" | "gemini"} client
+ * @param {string} client A key of `MODELS`.
  * @param {object} options
  * @param {string} options.home A throwaway home folder.
  * @param {string} options.cwd A git repository.
@@ -39,8 +39,8 @@ export async function runClient(client, { home, cwd, prompt, steps = [], args = 
     // Node alone, since its own folder may hold globally installed programs.
     const bin = join(scratch, "bin");
     mkdirSync(bin);
-    symlinkSync(process.execPath, join(bin, "node"));
-    const PATH = [...path, bin, "/usr/bin", "/bin"].join(":");
+    symlinkSync(executableOf("node"), join(bin, "node"));
+    const PATH = [bin, ...path, "/usr/bin", "/bin"].join(":");
     const environment = { HOME: home, PATH, TMPDIR: scratch, SHELL: "/bin/bash", LANG: "C.UTF-8", ...env };
 
     const namespaces = process.getuid() === 0 ? ["--net"] : ["--net", "--map-root-user"];

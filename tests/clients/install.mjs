@@ -17,6 +17,13 @@ const PACKAGES = {
   },
   codex: { name: "@openai/codex", version: "0.177.3", entry: "@openai/codex/bin/codex.js" },
   gemini: { name: "@google/gemini-cli", version: "0.72.0", entry: ".bin/gemini" },
+  copilot: { name: `@github/copilot-linux-${process.arch}`, version: "1.0.102", entry: `.bin/copilot-linux-${process.arch}` },
+  opencode: { name: `opencode-linux-${process.arch}`, version: "1.19.5", entry: `opencode-linux-${process.arch}/bin/opencode` },
+  opencode2: { name: `@opencode/cli-linux-${process.arch}`, version: "2.2.5", entry: `@opencode/cli-linux-${process.arch}/bin/opencode` },
+  qwen: { name: "@qwen-code/qwen-code", version: "0.24.4", entry: ".bin/qwen" },
+  pi: { name: "@earendil-works/pi-coding-agent", version: "1.11.0", entry: ".bin/pi" },
+  // Qwen Code and pi need a later Node than sayonce does.
+  node: { name: `node-linux-${process.arch}`, version: "22.24.0", entry: `node-linux-${process.arch}/bin/node` },
 };
 
 const folderOf = (client) => join(tools, `${client}-${PACKAGES[client].version}`);

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 
 import { scenario } from "../support/scenario.mjs";
-import { connect } from "./agent.mjs";
+import { CLIENTS, connect } from "./agent.mjs";
 
 const RULE = "Write all user-facing text in British English";
 const CORRECTED = "2.3 fixes the sync stall on large folders.";
@@ -32,7 +32,9 @@ for (const client of ["claude-code", "codex", "gemini"]) {
     assert.deepEqual([unrelated.includes(RULE), unrelated.includes(CORRECTED)], [true, false]);
     assert.equal(box.json("doctor").ok, true);
   });
+}
 
+for (const client of CLIENTS) {
   scenario(`${client}: an ask is answered in one session, and the answer reaches the next`, async (box) => {
     const { session, memory } = connect(box, client);
     const [words, text] = ["make sure migrations go in db/changes", "Put database migrations in db/changes."];
@@ -87,7 +89,8 @@ scenario("claude-code: a commit waits for the tests, and never goes to main", as
   assert.deepEqual(commits(box), ["Tested"]);
 });
 
-for (const client of ["claude-code", "codex", "gemini"]) {
+// OpenCode 1 takes a reminder only in its terminal interface, which outlives the turn.
+for (const client of CLIENTS.filter((name) => name !== "opencode")) {
   scenario(`${client}: the end of a turn is put off once for what is still owed`, async (box) => {
     const { session, shell } = connect(box, client);
     box.remember("Format what you write", "--kind", "rule", "--check", "run ruff format, before done");

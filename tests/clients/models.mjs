@@ -1,6 +1,7 @@
 // How to start each client against a scripted model, and how that model speaks.
 //
-// A step of a script is `{ text }`, or `{ tool, input }` with the client's own name for the tool.
+// A step of a script is `{ text }`, or `{ tool, input }` with the client's own name for the tool. Its `tokens`
+// is how full the model says that its context is.
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -89,9 +90,73 @@ const gemini = {
   reply(step) {
     const part = step.tool ? { functionCall: { name: step.tool, args: step.input } } : { text: step.text };
     const candidates = [{ content: { role: "model", parts: [part] }, finishReason: "STOP", index: 0 }];
-    const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
+    const usageMetadata = { promptTokenCount: step.tokens ?? 100, candidatesTokenCount: 10, totalTokenCount: 110 };
     return `data: ${JSON.stringify({ candidates, usageMetadata })}\n\n`;
   },
 };
 
-export const MODELS = { "claude-code": claudeCode, codex, gemini };
+/** OpenAI's chat completions, which the other clients speak. */
+const chat = {
+  isModelCall: (path) => path.endsWith("/chat/completions"),
+  reply(step, id) {
+    const call = { name: step.tool, arguments: JSON.stringify(step.input) };
+    const delta = step.tool
+      ? { role: "assistant", tool_calls: [{ index: 0, id: `call_${id}`, type: "function", function: call }] }
+      : { role: "assistant", content: step.text };
+    const usage = { prompt_tokens: step.tokens ?? 100, completion_tokens: 10, total_tokens: (step.tokens ?? 100) + 10 };
+    const chunks = [
+      { choices: [{ index: 0, delta, finish_reason: null }] },
+      { choices: [{ index: 0, delta: {}, finish_reason: step.tool ? "tool_calls" : "stop" }], usage },
+    ].map((chunk) => JSON.stringify({ id, object: "chat.completion.chunk", created: 1, model: "mock", ...chunk }));
+    return [...chunks, "[DONE]"].map((data) => `data: ${data}\n\n`).join("");
+  },
+};
+
+const copilot = {
+  ...chat,
+  environment: ({ url }) => ({
+    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    COPILOT_MODEL: "mock",
+    COPILOT_OFFLINE: "true",
+    COPILOT_AUTO_UPDATE: "false",
+  }),
+  arguments: ({ prompt }) => ["-p", prompt],
+};
+
+const opencode = {
+  ...chat,
+  environment({ url }) {
+    const options = { baseURL: `${url}/v1`, apiKey: "dummy" };
+    const mock = { npm: "@ai-sdk/openai-compatible", options, models: { mock: { tool_call: true, limit: { context: 200_000, output: 8000 } } } };
+    return {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { mock }, autoupdate: false, share: "disabled" }),
+      OPENCODE_DISABLE_MODELS_FETCH: "true",
+      OPENCODE_DISABLE_AUTOUPDATE: "true",
+      // It installs a package for plugins, and would otherwise retry for minutes.
+      npm_config_offline: "true",
+    };
+  },
+  arguments: ({ prompt }) => ["run", "-m", "mock/mock", prompt],
+};
+
+const qwen = {
+  ...chat,
+  environment: () => ({ QWEN_USAGE_STATISTICS_ENABLED: "false" }),
+  arguments: ({ prompt, url }) => [
+    ...["--auth-type", "openai", "--model", "mock", "--openai-api-key", "dummy", "--openai-base-url", `${url}/v1`],
+    ...["-p", prompt],
+  ],
+};
+
+const pi = {
+  ...chat,
+  environment({ url, home }) {
+    const mock = { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: "dummy", models: [{ id: "mock" }] };
+    mkdirSync(join(home, ".pi/agent"), { recursive: true });
+    writeFileSync(join(home, ".pi/agent/models.json"), JSON.stringify({ providers: { mock } }));
+    return { PI_OFFLINE: "1" };
+  },
+  arguments: ({ prompt }) => ["--provider", "mock", "--model", "mock", "-p", prompt],
+};
+
+export const MODELS = { "claude-code": claudeCode, codex, gemini, copilot, opencode, opencode2: opencode, qwen, pi };

@@ -35,7 +35,7 @@ enum Stage {
     Models,
     /// The VS Code extension, installed in code-server and used through Chromium
     Editor,
-    /// The real Claude Code, Codex and Gemini CLI against a scripted model; Linux only
+    /// The real clients against a scripted model; Linux only
     Clients,
     /// Racing and killed writers, full and read-only disks, a terminal, and a year of use; Linux only
     System,
@@ -114,6 +114,7 @@ fn lint() -> Result<()> {
         .run()?;
     command("npx --no-install tsc --noEmit").run()?;
     command("npx --no-install tsc --project engine/app/src/front/ui/page").run()?;
+    command("npx --no-install tsc --project engine/app/src/agents/clients").run()?;
     Command::new(toolchain::ACTIONLINT.install()?.join("actionlint")).run()?;
     command("npx --no-install tsc --project editors/vscode").run()?;
     command("npx --no-install eslint --max-warnings 0 .").run()

@@ -1,5 +1,7 @@
 //! What sayonce knows about a client. The values are in `clients`.
 
+use serde_json::{Value, json};
+
 use super::dialect::{Dialect, Moment};
 use super::machine::{Folder, Machine, Place, on_path, project_root};
 use super::tools::Tool;
@@ -24,6 +26,9 @@ pub struct Client {
     /// Its names for the tools that sayonce follows.
     pub tools: &'static [(&'static str, Tool)],
     pub transcripts: Option<Transcripts>,
+    /// How it is known to work, for the manual's table.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub tested: &'static str,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,6 +37,8 @@ pub enum Syntax {
     Json,
     Jsonc,
     Toml,
+    /// A plugin that is all ours.
+    Script,
 }
 
 /// Where one kind of setting is kept in each scope.
@@ -61,6 +68,10 @@ pub enum Layout {
     Grouped,
     /// Each event lists handlers, each with its own matcher, and the file states its version.
     Flat,
+    /// The same, and each handler states its type.
+    Typed,
+    /// A plugin with this source passes the events on.
+    Script(&'static str),
 }
 
 pub struct Event {
@@ -82,6 +93,10 @@ pub struct Server {
     pub environment_key: &'static str,
     /// `None` if the server is left to inherit the client's variables.
     pub passing: Option<Passing>,
+    /// An object of further fields, which are set unless the user has.
+    pub defaults: fn() -> Value,
+    /// What the client replaces with the open folder, if it starts the server elsewhere and offers no roots.
+    pub open_folder: Option<&'static str>,
 }
 
 /// How a client that withholds its variables from a server is told to pass one on. The value is never written.
@@ -99,7 +114,14 @@ pub enum Allowance {
     Rule { list: &'static [&'static str], rule: &'static str },
     /// A field of the server's entry: the text given, or else `true`.
     ServerField { key: &'static str, text: Option<&'static str> },
+    /// The client has no such setting, so the hook before calls lets them through. It is given [`ALLOW_VARIABLE`].
+    /// The client puts one of these before a tool's name.
+    ByHook { prefixes: &'static [&'static str] },
+    /// The client does not ask.
+    Needless,
 }
+
+pub const ALLOW_VARIABLE: &str = "SAYONCE_ALLOW_TOOLS";
 
 pub const fn on(name: &'static str, moment: Moment, seconds: u32) -> Event {
     Event { name, moment, matcher: None, seconds }
@@ -114,7 +136,40 @@ pub const fn files(folder: Folder, user: &'static str, project: &'static str, sy
 }
 
 pub const fn server(files: Files, key: &'static str, transport: Option<&'static str>) -> Server {
-    Server { files, key, transport, command_is_list: false, environment_key: "env", passing: None }
+    Server {
+        files,
+        key,
+        transport,
+        command_is_list: false,
+        environment_key: "env",
+        passing: None,
+        defaults: || json!({}),
+        open_folder: None,
+    }
+}
+
+impl Hooks {
+    /// The plugin sends these events, in Claude Code's form.
+    pub const fn by_plugin(files: Files, source: &'static str) -> Self {
+        const EVENTS: &[Event] = &[
+            on("SessionStart", Moment::SessionStart, 10),
+            on("UserPromptSubmit", Moment::Prompt, 5),
+            on("PreToolUse", Moment::BeforeTool, 5),
+            on("PostToolUse", Moment::AfterTool, 5),
+            on("PreCompact", Moment::Compaction, 5),
+            on("Stop", Moment::Stop, 10),
+        ];
+        let layout = Layout::Script(source);
+        Self {
+            files,
+            shared_file: None,
+            layout,
+            ticks_per_second: 1,
+            events: EVENTS,
+            off_switch: None,
+            needs_trust: false,
+        }
+    }
 }
 
 impl Client {
@@ -139,6 +194,7 @@ impl Client {
             dialect: None,
             tools: &[],
             transcripts: None,
+            tested: "settings only",
         }
     }
 

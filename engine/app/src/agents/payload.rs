@@ -6,11 +6,13 @@ use anyhow::{Result, bail};
 use serde_json::{Map, Value};
 
 use crate::system::host::Host;
-use crate::system::{json, text_file};
+use crate::system::{json, paths, text_file};
 
 pub const MAX_PAYLOAD_BYTES: usize = 32 * 1024 * 1024;
 /// A payload is parsed as soon as it looks whole, in case its client leaves the pipe open. It may only look so.
 const EARLY_TRIES: usize = 4;
+/// The fields of a call that tell which folder it concerns.
+const TARGET: &[&str] = &["file_path", "path", "working_directory", "cwd"];
 
 pub struct Payload(Map<String, Value>);
 
@@ -69,8 +71,29 @@ impl Payload {
         self.text(&["conversation_id", "session_id", "sessionId"]).unwrap_or_default()
     }
 
-    pub fn folder(&self) -> Option<&str> {
-        self.text(&["cwd"]).or_else(|| self.value(&["workspace_roots"]).get(0)?.as_str())
+    /// Where the event takes place. Of several open folders, that is the one which the call concerns.
+    pub fn folder(&self) -> Option<String> {
+        let cwd = self.text(&["cwd"]).map(paths::without_uri_slash);
+        if let Some(cwd) = cwd.filter(|cwd| paths::is_absolute(cwd)) {
+            return Some(cwd.to_owned());
+        }
+        let roots = self.value(&["workspace_roots"]).as_array()?.iter().filter_map(Value::as_str);
+        let roots: Vec<_> = roots.map(paths::without_uri_slash).filter(|root| paths::is_absolute(root)).collect();
+        let input = self.tool_input();
+        let target = text_in(input, TARGET).map(paths::without_uri_slash).unwrap_or_default();
+        let root = roots.iter().find(|root| paths::is_within(target, root)).or(roots.first())?;
+        Some(match cwd {
+            None | Some(".") => (*root).to_owned(),
+            Some(relative) => paths::join(root, relative),
+        })
+    }
+
+    pub fn tool_input(&self) -> &Value {
+        self.value(&["tool_input", "toolInput"])
+    }
+
+    pub fn error(&self) -> &str {
+        self.text(&["error", "error_message"]).unwrap_or_default()
     }
 
     /// Whether a prompt is a subagent's, a wake-up or the like, whatever its words.
@@ -80,7 +103,7 @@ impl Payload {
     }
 
     pub fn tool_response(&self) -> &Value {
-        self.value(&["tool_response", "tool_output", "toolResponse"])
+        self.value(&["tool_response", "tool_output", "toolResponse", "tool_result"])
     }
 
     /// Whether the turn that is ending has been kept going by a hook already, or did not end by the agent's choice.

@@ -15,10 +15,12 @@ pub enum Tool {
 }
 
 const PATH: &[&str] = &["file_path", "notebook_path", "filePath", "absolute_path", "path"];
-const ADDED: &[&str] = &["new_string", "newString", "content", "contents", "new_source"];
-const REMOVED: &[&str] = &["old_string", "oldString"];
+const ADDED: &[&str] =
+    &["new_string", "newString", "new_str", "newText", "content", "contents", "file_text", "new_source", "code"];
+const REMOVED: &[&str] = &["old_string", "oldString", "old_str", "oldText"];
+const PATCH: &[&str] = &["command", "input", "patch", "patchText"];
 const FOLDER: &[&str] = &["dir_path", "directory", "workdir", "working_directory", "cwd"];
-const OUTPUT: &[&str] = &["stdout", "stderr", "output", "llmContent"];
+const OUTPUT: &[&str] = &["stdout", "stderr", "output", "llmContent", "text_result_for_llm"];
 
 impl Tool {
     /// What a call with this input does.
@@ -28,7 +30,13 @@ impl Tool {
             (Self::Shell, _) => {
                 Vec::from_iter(text_in(input, &["command"]).map(|command| Action::Shell { command: command.into() }))
             }
-            (Self::Patch, _) => from_patch(text_in(input, &["command", "input", "patch"]).unwrap_or_default()),
+            (Self::Edit, None) if let Some(changes) = input["replacements"].as_array() => {
+                changes.iter().flat_map(|change| self.actions(change)).collect()
+            }
+            // Copilot CLI reports a patch under the name of its edit tool.
+            (Self::Patch, _) | (Self::Edit, None) => {
+                from_patch(input.as_str().or_else(|| text_in(input, PATCH)).unwrap_or_default())
+            }
             (Self::Edit, Some(path)) => match input["edits"].as_array() {
                 Some(edits) => edits.iter().map(|change| edit(&path, change)).collect(),
                 None => vec![edit(&path, input)],
@@ -50,7 +58,7 @@ fn edit(path: &str, change: &Value) -> Action {
 
 /// Whether the call gives a file's whole new content, rather than a change to it.
 pub fn writes_whole_file(input: &Value) -> bool {
-    text_in(input, &["content", "contents"]).is_some()
+    text_in(input, &["content", "contents", "file_text"]).is_some()
 }
 
 /// The folder that a call asks to run in.

@@ -6,8 +6,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// Parses JSON that may hold broken UTF-8, or half a surrogate pair where JavaScript cut a string.
-pub fn parse_leniently<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
-    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+pub fn parse_leniently<T: DeserializeOwned>(mut bytes: &[u8]) -> serde_json::Result<T> {
+    // Each program in a pipeline on Windows may add one.
+    while let Some(rest) = bytes.strip_prefix("\u{FEFF}".as_bytes()) {
+        bytes = rest;
+    }
     serde_json::from_slice(bytes).or_else(|error| match error.is_syntax() {
         true => serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(bytes))),
         false => Err(error),

@@ -22,6 +22,14 @@ pub fn is_absolute(path: &str) -> bool {
         || matches!(path.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
 }
 
+/// `c:/a` for `/c:/a`, as editors on Windows spell a folder.
+pub fn without_uri_slash(path: &str) -> &str {
+    match path.as_bytes() {
+        [b'/', drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic() => &path[1..],
+        _ => path,
+    }
+}
+
 /// Whether `path` is `folder` or lies in it.
 pub fn is_within(path: &str, folder: &str) -> bool {
     join(path, "").replace('\\', "/").starts_with(&join(folder, "").replace('\\', "/"))

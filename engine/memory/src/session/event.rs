@@ -51,6 +51,10 @@ pub enum Happening {
     Overwriting {
         edit: Action,
     },
+    /// The agent's latest words, which may turn out to be its reply.
+    Remark {
+        text: String,
+    },
     /// The agent's last words in a turn.
     Reply {
         text: String,
@@ -190,6 +194,10 @@ impl Happening {
 
     pub fn prompt(typed: &str) -> Self {
         Self::Prompt { text: scrub(typed, PROMPT_BYTES) }
+    }
+
+    pub fn remark(text: &str) -> Self {
+        Self::Remark { text: scrub(text, REPLY_BYTES) }
     }
 
     pub fn reply(text: &str) -> Self {

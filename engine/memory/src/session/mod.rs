@@ -27,6 +27,8 @@ use crate::store::inject::Injection;
 use crate::store::marks::Marks;
 
 const UNSETTLED: &str = "unsettled";
+const SEEN: &str = "seen";
+const COMPACTED: &str = "compacted";
 const KEPT_DAYS: i64 = 30;
 const KEPT_BYTES: u64 = 32 * 1024 * 1024;
 /// Between two prompts, a session seldom journals more than this.
@@ -103,27 +105,49 @@ impl<'a> Session<'a> {
         Ok(self.events_from(|size| size.saturating_sub(RECENT_BYTES))?.0)
     }
 
-    fn seen_path(&self) -> String {
-        format!("{}/{}.seen", self.store.sessions_folder(), self.reader)
+    fn readers_path(&self, extension: &str) -> String {
+        format!("{}/{}.{extension}", self.store.sessions_folder(), self.reader)
     }
 
     /// The memories in this reader's context.
     pub fn seen(&self) -> BTreeSet<Id> {
-        let bytes = self.store.storage().read(&self.seen_path()).unwrap_or_default();
+        let bytes = self.store.storage().read(&self.readers_path(SEEN)).unwrap_or_default();
         String::from_utf8_lossy(&bytes).lines().filter_map(|line| line.parse().ok()).collect()
     }
 
     pub fn mark_seen<'i>(&self, ids: impl IntoIterator<Item = &'i Id>) -> Result<()> {
         let lines: String = ids.into_iter().flat_map(|id| [id.as_str(), "\n"]).collect();
         if !lines.is_empty() {
-            self.store.storage().append(&self.seen_path(), lines.as_bytes())?;
+            self.store.storage().append(&self.readers_path(SEEN), lines.as_bytes())?;
         }
         Ok(())
     }
 
     /// The context was cleared or compacted, so everything may be shown again.
     pub fn forget_seen(&self) -> Result<()> {
-        Ok(self.store.storage().remove(&self.seen_path())?)
+        Ok(self.store.storage().remove(&self.readers_path(SEEN))?)
+    }
+
+    pub fn mark_compacted(&self) -> Result<()> {
+        Ok(self.store.storage().append(&self.readers_path(COMPACTED), b"\n")?)
+    }
+
+    /// Whether the context has been compacted since this was last asked.
+    pub fn take_compacted(&self) -> bool {
+        let path = self.readers_path(COMPACTED);
+        self.store.storage().open(&path).is_ok() && self.store.storage().remove(&path).is_ok()
+    }
+
+    /// What the agent said last in this turn, if it has called no tool since.
+    pub fn last_remark(&self) -> Option<String> {
+        for event in self.recent_events().ok()?.into_iter().rev() {
+            match event.what {
+                Happening::Remark { text } => return Some(text),
+                Happening::Prompt { .. } | Happening::Reply { .. } | Happening::Did(_) => break,
+                _ => {}
+            }
+        }
+        None
     }
 
     /// Marks what was injected as seen, and returns the happenings to note.

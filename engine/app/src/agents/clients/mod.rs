@@ -6,9 +6,15 @@
 pub mod claude_code;
 pub mod codex;
 mod continue_dev;
+mod copilot;
 mod cursor;
+mod devin;
 pub mod gemini;
 mod opencode;
+mod pi;
+mod qwen;
+#[cfg(test)]
+mod table;
 mod vscode;
 mod windsurf;
 mod zed;
@@ -21,16 +27,21 @@ use super::dialect::{Dialect, Moment};
 use super::payload::Payload;
 use super::setup::shell;
 use super::tools::Tool;
+use crate::system::host::Host;
 
 pub static ALL: &[&Client] = &[
     &claude_code::CLIENT,
     &codex::CLIENT,
     &gemini::CLIENT,
-    &cursor::CLIENT,
-    &windsurf::CLIENT,
-    &zed::CLIENT,
-    &vscode::CLIENT,
+    &qwen::CLIENT,
+    &copilot::CLIENT,
     &opencode::CLIENT,
+    &pi::CLIENT,
+    &cursor::CLIENT,
+    &vscode::CLIENT,
+    &windsurf::CLIENT,
+    &devin::CLIENT,
+    &zed::CLIENT,
     &continue_dev::CLIENT,
 ];
 
@@ -58,11 +69,10 @@ impl Speaker {
     }
 
     /// Who really sent `payload` to a hook that was registered for `self`. Of two that claim it, the later row wins.
-    pub fn sender_of(self, payload: &Payload) -> Self {
-        if self.client.name != IMITATED.name {
-            return self;
-        }
-        Self::all().rfind(|speaker| (speaker.dialect.is_sender)(payload)).unwrap_or(self)
+    pub fn sender_of(self, host: &dyn Host, payload: &Payload) -> Self {
+        let name = self.client.name;
+        let may_run_it = |other: &Self| name == IMITATED.name || other.dialect.runs_hooks_of == Some(name);
+        Self::all().rfind(|other| may_run_it(other) && (other.dialect.is_sender)(host, payload)).unwrap_or(self)
     }
 }
 

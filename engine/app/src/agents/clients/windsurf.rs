@@ -1,4 +1,4 @@
-//! Windsurf.
+//! Windsurf, and the older agent of its successor, Devin Desktop.
 
 use crate::agents::client::{Client, Files, Syntax, server};
 use crate::agents::machine::{Machine, Place};

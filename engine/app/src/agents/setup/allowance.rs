@@ -21,6 +21,9 @@ fn covers_remember(rules: Option<&Value>, server: &str) -> bool {
 
 /// True as well where sayonce is registered by other means, since nothing then says that it is not.
 pub fn may_remember_unasked(machine: Machine, client: &'static Client, is_plugin: bool) -> bool {
+    if matches!(client.allowance, Some(Allowance::Needless)) {
+        return true;
+    }
     let known = BTreeSet::new();
     let own_files = [Scope::User, Scope::Project].into_iter().flat_map(|scope| targets(machine, client, scope));
     let shared_file = shared_file(machine, client);

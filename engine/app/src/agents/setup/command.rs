@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::shell;
+use crate::agents::client::Server;
 use crate::system::paths;
 
 /// The words that start sayonce: an executable, or Node and a script.
@@ -20,11 +21,18 @@ pub struct Command {
 
 impl Command {
     pub fn hook_line(&self, client: &str) -> String {
-        shell::join(&self.words(&["hook", "--client", client]))
+        shell::join(&self.hook_words(client))
     }
 
-    pub fn server_words(&self) -> Vec<String> {
-        self.words(&["mcp"])
+    pub fn hook_words(&self, client: &str) -> Vec<String> {
+        self.words(&["hook", "--client", client])
+    }
+
+    pub fn server_words(&self, server: &Server) -> Vec<String> {
+        match server.open_folder {
+            Some(folder) => self.words(&["mcp", "--folder", folder]),
+            None => self.words(&["mcp"]),
+        }
     }
 
     fn words(&self, arguments: &[&str]) -> Vec<String> {
@@ -39,7 +47,7 @@ impl Command {
         for pair in rest[1..].chunks(2) {
             match pair {
                 [flag, home] if flag == "--home" => command.home = Some(home.clone()),
-                [flag, _] if flag == "--client" => {}
+                [flag, _] if flag == "--client" || flag == "--folder" => {}
                 _ => return None,
             }
         }

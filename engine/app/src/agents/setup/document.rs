@@ -5,7 +5,7 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{json_text, toml_text};
+use super::{json_text, script, toml_text};
 use crate::agents::client::Syntax;
 
 /// A key path lists object keys, and array positions in decimal.
@@ -18,7 +18,11 @@ pub struct Document {
 
 impl Document {
     pub fn parse(syntax: Syntax, text: String) -> Result<Self> {
-        let value = if syntax == Syntax::Toml { toml_text::parse(&text) } else { json_text::parse(&text) }?;
+        let value = match syntax {
+            Syntax::Json | Syntax::Jsonc => json_text::parse(&text)?,
+            Syntax::Toml => toml_text::parse(&text)?,
+            Syntax::Script => script::parse(&text)?,
+        };
         Ok(Self { syntax, text, value })
     }
 
@@ -61,7 +65,9 @@ impl Document {
     /// Whether a container holds nothing, not even a comment.
     fn is_bare(&self, keys: &[&str]) -> bool {
         match self.syntax {
-            Syntax::Toml => self.get(keys).and_then(Value::as_object).is_some_and(|table| table.is_empty()),
+            Syntax::Toml | Syntax::Script => {
+                self.get(keys).and_then(Value::as_object).is_some_and(|table| table.is_empty())
+            }
             Syntax::Json | Syntax::Jsonc => json_text::is_bare(&self.text, keys),
         }
     }
@@ -74,7 +80,7 @@ impl Document {
         json_text::first_lenient_line(&self.text)
     }
 
-    fn replace(&mut self, text: String) -> Result<()> {
+    pub fn replace(&mut self, text: String) -> Result<()> {
         *self = Self::parse(self.syntax, text)?;
         Ok(())
     }

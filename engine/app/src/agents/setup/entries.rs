@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::command::{Command, Program};
 use super::document::Document;
-use crate::agents::client::{Allowance, Client, Event, Files, Hooks, Layout, Passing, Server, Syntax};
+use super::script;
+use crate::agents::client::{ALLOW_VARIABLE, Allowance, Client, Event, Files, Hooks, Layout, Passing, Server, Syntax};
 use crate::agents::machine::{Machine, Scope};
 use crate::system::host::{Host, StorageError};
 use crate::system::paths::join;
@@ -20,6 +21,9 @@ const SERVER_NAME: &str = "sayonce";
 const HOME_VARIABLE: &str = "SAYONCE_HOME";
 /// Claude Code's state file grows with use, to tens of megabytes.
 const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// The file is ours alone, so the handler is the first.
+const ALLOW_KEYS: &[&str] = &["hooks", "PreToolUse", "0", "env", ALLOW_VARIABLE];
 
 /// One file of one client, and which of our entries belong in it.
 pub struct Target {
@@ -113,8 +117,12 @@ impl Target {
         allow: Option<bool>,
         known: &BTreeSet<Program>,
     ) -> Result<()> {
-        if let Some(hooks) = self.hooks {
-            self.add_hooks(document, hooks, &command.hook_line(self.client.name), known)?;
+        match self.hooks {
+            Some(Hooks { layout: Layout::Script(source), .. }) => {
+                document.replace(script::text(source, &command.hook_words(self.client.name)))?;
+            }
+            Some(hooks) => self.add_hooks(document, hooks, &command.hook_line(self.client.name), known)?,
+            None => {}
         }
         if let Some(server) = self.server {
             self.add_server(document, server, command)?;
@@ -126,6 +134,9 @@ impl Target {
     }
 
     pub fn remove(&self, document: &mut Document, keeps_allowance: bool, known: &BTreeSet<Program>) -> Result<()> {
+        if self.syntax == Syntax::Script {
+            return document.replace(String::new());
+        }
         if !keeps_allowance {
             self.set_allowed(document, false)?;
         }
@@ -141,6 +152,9 @@ impl Target {
             list.as_array().into_iter().flatten().enumerate().map(|(at, item)| (at.to_string(), item))
         }
         let Some(hooks) = self.hooks else { return Vec::new() };
+        if self.syntax == Syntax::Script {
+            return plugins_handlers(hooks, document, known);
+        }
         let Some(events) = document.get(&["hooks"]).and_then(Value::as_object) else { return Vec::new() };
         let mut found = Vec::new();
         for (event, list) in events {
@@ -152,7 +166,7 @@ impl Target {
             };
             for (outer, item) in numbered(list) {
                 match hooks.layout {
-                    Layout::Flat => consider(vec![outer], item),
+                    Layout::Flat | Layout::Typed | Layout::Script(_) => consider(vec![outer], item),
                     Layout::Grouped => {
                         numbered(&item["hooks"]).for_each(|(inner, each)| consider(vec![outer.clone(), inner], each));
                     }
@@ -163,7 +177,7 @@ impl Target {
     }
 
     fn add_hooks(&self, document: &mut Document, hooks: &Hooks, line: &str, known: &BTreeSet<Program>) -> Result<()> {
-        if hooks.layout == Layout::Flat && document.get(&["version"]).is_none() {
+        if hooks.layout != Layout::Grouped && document.get(&["version"]).is_none() {
             document.set(&["version"], &json!(1))?;
         }
         let handlers = self.handlers(document, known);
@@ -208,7 +222,7 @@ impl Target {
     }
 
     fn add_server(&self, document: &mut Document, server: &Server, command: &Command) -> Result<()> {
-        let words = command.server_words();
+        let words = command.server_words(server);
         let mut fields = Vec::from_iter(server.transport.map(|transport| ("type", json!(transport))));
         if server.command_is_list {
             fields.push(("command", json!(words)));
@@ -217,6 +231,12 @@ impl Target {
         }
         for (key, value) in fields {
             document.set(&self.server_keys(server, &[key]), &value)?;
+        }
+        for (key, value) in (server.defaults)().as_object().into_iter().flatten() {
+            let keys = self.server_keys(server, &[key]);
+            if document.get(&keys).is_none() {
+                document.set(&keys, value)?;
+            }
         }
         let variable = self.server_keys(server, &[server.environment_key, HOME_VARIABLE]);
         match &command.home {
@@ -259,7 +279,9 @@ impl Target {
     /// Whether the tools may run unasked; `None` if that is not set in this file.
     pub fn allowed(&self, document: &Document) -> Option<bool> {
         match self.client.allowance.as_ref()? {
-            Allowance::Rule { .. } if self.hooks.is_none() => None,
+            Allowance::Needless => None,
+            Allowance::Rule { .. } | Allowance::ByHook { .. } if self.hooks.is_none() => None,
+            Allowance::ByHook { .. } => Some(document.get(ALLOW_KEYS).is_some()),
             Allowance::Rule { list, rule } => Some(position_of(document, list, rule).is_some()),
             Allowance::ServerField { key, text } => {
                 Some(document.get(&self.server_keys(self.server?, &[key])) == Some(&field_value(*text)))
@@ -280,9 +302,24 @@ impl Target {
                 let keys = self.server_keys(server, &[key]);
                 if allow { document.set(&keys, &field_value(*text)) } else { document.remove(&keys, keys.len()) }
             }
+            (Some(Allowance::ByHook { .. }), _) if allow => document.set(ALLOW_KEYS, &json!("1")),
+            (Some(Allowance::ByHook { .. }), _) => document.remove(ALLOW_KEYS, 3),
             _ => Ok(()),
         }
     }
+}
+
+/// A plugin runs one hook for all of its events.
+fn plugins_handlers(hooks: &Hooks, document: &Document, known: &BTreeSet<Program>) -> Vec<Handler> {
+    let line = document.get(&["command"]).and_then(Value::as_str).unwrap_or_default();
+    let Some(command) = Command::from_hook_line(line, known) else { return Vec::new() };
+    let handler = |event: &Event| Handler {
+        event: event.name.into(),
+        positions: Vec::new(),
+        line: line.into(),
+        command: command.clone(),
+    };
+    hooks.events.iter().map(handler).collect()
 }
 
 pub fn may_be_ours(bytes: &[u8], known: &BTreeSet<Program>) -> bool {
@@ -294,7 +331,8 @@ fn new_hook(hooks: &Hooks, event: &Event, line: &str) -> Value {
     let timeout = event.seconds * hooks.ticks_per_second;
     let fields = match hooks.layout {
         Layout::Grouped => vec![("hooks", json!([{ "type": "command", "command": line, "timeout": timeout }]))],
-        Layout::Flat => vec![("command", json!(line)), ("timeout", json!(timeout))],
+        Layout::Typed => vec![("type", json!("command")), ("command", json!(line)), ("timeout", json!(timeout))],
+        Layout::Flat | Layout::Script(_) => vec![("command", json!(line)), ("timeout", json!(timeout))],
     };
     event.matcher.map(|matcher| ("matcher", json!(matcher))).into_iter().chain(fields).collect()
 }

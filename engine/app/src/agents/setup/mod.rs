@@ -14,6 +14,7 @@ mod outcome;
 mod plan;
 mod plugin;
 mod runtime;
+mod script;
 pub(super) mod shell;
 #[cfg(test)]
 mod tests;

@@ -87,7 +87,7 @@ impl ClientOutcome {
         if client.hooks.is_some() {
             outcome.hook_command = Some(command.hook_line(name));
         }
-        outcome.server_command = Some(command.server_words());
+        outcome.server_command = Some(command.server_words(&client.server));
         for edit in edits {
             if let Some(line) = edit.line_refused_by_client {
                 outcome.is_blocked = true;

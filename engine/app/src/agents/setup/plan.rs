@@ -12,6 +12,7 @@ use super::command::{Command, Program};
 use super::document::Document;
 use super::entries::{Target, may_be_ours};
 use super::ledger::{Ledger, Origin};
+use crate::agents::client::Syntax;
 use crate::system::host::Host;
 use crate::system::paths::parent;
 use crate::system::text_file::Encoding;
@@ -110,6 +111,8 @@ pub fn make<'t>(host: &dyn Host, targets: &'t [Target], goal: &Goal, ledger: &Le
                     && (original.is_none() || its_encoding == encoding)
                 {
                     original
+                } else if target.syntax == Syntax::Script {
+                    None
                 } else {
                     Some(encoding.encode(new.text()))
                 }

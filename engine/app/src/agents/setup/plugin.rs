@@ -15,13 +15,19 @@ use crate::system::host::Host;
 use crate::system::paths::is_absolute;
 
 /// Whether another registration gets the events of `sender` too, so that a plugin's or a borrowed hook must stand back.
-pub fn is_overruled(machine: Machine, sender: Speaker, is_plugin: bool) -> bool {
+pub fn is_overruled(machine: Machine, sender: Speaker, registered: Speaker, is_plugin: bool) -> bool {
     let own_hooks_win = match sender.dialect.own_hooks {
         Precedence::Never => false,
         Precedence::OverPlugin => is_plugin,
         Precedence::Always => true,
     };
     if own_hooks_win && is_named_in_own_hooks(machine, sender) {
+        return true;
+    }
+    if let Some(sibling) = sender.dialect.runs_hooks_of.and_then(Speaker::named)
+        && sibling.client.name != registered.client.name
+        && is_named_in_own_hooks(machine, sibling)
+    {
         return true;
     }
     is_plugin && sender.dialect.runs_claude_settings && has_own_hooks(machine)

@@ -1,5 +1,6 @@
 //! What is common to reading any client's transcripts.
 
+pub mod conversation;
 pub mod moment;
 
 use anyhow::Result;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::moment::Moment;
+use crate::agents::machine::Machine;
 use crate::system::host::Host;
 use crate::system::json;
 
@@ -17,12 +19,29 @@ use crate::system::json;
 pub struct Transcripts {
     /// What `import` calls them.
     pub title: &'static str,
-    /// Within the client's folder.
-    pub folders: &'static [&'static str],
-    pub recognises: fn(&Opening) -> bool,
-    /// What `record` says of the whole file, if it is one that does.
-    pub head: fn(&dyn Host, path: &str, record: &Value) -> Option<Head>,
+    pub places: fn(Machine) -> Vec<String>,
+    pub keeping: Keeping,
     pub reader: fn() -> Box<dyn Reader>,
+}
+
+pub enum Keeping {
+    /// JSON Lines, with one session to a file.
+    Files {
+        recognises: fn(&Opening) -> bool,
+        /// What `record` says of the whole file, if it is one that does.
+        head: fn(&dyn Host, path: &str, record: &Value) -> Option<Head>,
+    },
+    /// SQLite. A session that stands in several of the schemas is read from the first.
+    Database { name: &'static [&'static str], schemas: &'static [Schema] },
+}
+
+pub struct Schema {
+    /// A database has this schema if it has this table.
+    pub table: &'static str,
+    /// Selects each session's `row`, `id`, `parent`, `folder`, `began` and `size`.
+    pub sessions: &'static str,
+    /// Selects, in order, the records of the session whose `row` stands for the `?`.
+    pub records: &'static str,
 }
 
 /// The start of a file that may be a transcript.
@@ -61,9 +80,17 @@ pub fn records_with(host: &dyn Host, path: &str, offset: u64, mark: &str) -> Res
 }
 
 /// How far a session's transcript has been read.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Bookmark {
     pub offset: u64,
     /// A fork begins with a copy of its parent, whose records are older than this.
     pub since: Time,
+}
+
+impl Bookmark {
+    pub fn is_worth_moving_to(&self, offset: u64) -> bool {
+        // Reading this much again costs less than noting that it has been read.
+        const REREAD_BYTES: u64 = 64 * 1024;
+        offset < self.offset || offset - self.offset > REREAD_BYTES
+    }
 }

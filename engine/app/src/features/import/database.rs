@@ -13,7 +13,7 @@ pub struct Database<'a> {
     tables: Vec<String>,
 }
 
-fn query(host: &dyn Host, path: &str, sql: &str) -> Result<Vec<Row>> {
+pub fn query(host: &dyn Host, path: &str, sql: &str) -> Result<Vec<Row>> {
     host.query(path, sql).map_err(|cause| anyhow!("cannot read the database {path}: {cause}"))
 }
 

@@ -10,8 +10,8 @@ use anyhow::Result;
 use super::{Run, Sample, backup, claude_mem, feedback_memory, json_lines, markdown, mcp_memory, pmb, transcripts};
 use crate::agents::client::Client;
 use crate::agents::clients;
-use crate::agents::machine::{Folder, Machine};
-use crate::agents::transcript::Opening;
+use crate::agents::machine::Machine;
+use crate::agents::transcript::{Keeping, Opening};
 use crate::context::app::App;
 use crate::system::home;
 use crate::system::paths::join;
@@ -57,13 +57,16 @@ fn past_sessions(client: &'static Client) -> Option<Format> {
     Some(Format {
         name: client.name,
         help: kept.title,
-        usual_places: Box::new(|app| {
-            let folder = client_folder(app, client.folder);
-            Ok(kept.folders.iter().map(|name| join(&folder, name)).collect())
-        }),
-        endings: &[".jsonl"],
-        recognises: Box::new(|sample| {
-            (kept.recognises)(&Opening { text: &sample.text, has_key: &|key| sample.has_key(key) })
+        usual_places: Box::new(|app| Ok(on_machine(app, kept.places))),
+        endings: match kept.keeping {
+            Keeping::Files { .. } => &[".jsonl"],
+            Keeping::Database { name, .. } => name,
+        },
+        recognises: Box::new(|sample| match kept.keeping {
+            Keeping::Files { recognises, .. } => {
+                recognises(&Opening { text: &sample.text, has_key: &|key| sample.has_key(key) })
+            }
+            Keeping::Database { schemas, .. } => schemas.iter().any(|schema| sample.has_table(schema.table)),
         }),
         read: Box::new(|run, files| transcripts::read(run, kept, files)),
     })
@@ -135,9 +138,9 @@ pub fn format_named(name: &str) -> Option<&'static Format> {
     FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(name))
 }
 
-pub fn client_folder(app: &App, folder: Folder) -> String {
+pub fn on_machine<T>(app: &App, find: fn(Machine) -> T) -> T {
     let user_folder = &home::user_folder(app.host()).unwrap_or_else(|_| "~".into());
-    folder(Machine { host: app.host(), user_folder, project_root: &app.project.checkout.root })
+    find(Machine { host: app.host(), user_folder, project_root: &app.project.checkout.root })
 }
 
 fn in_tool_folder(app: &App, variable: &str, usual: &str, name: &str) -> Result<Vec<String>> {

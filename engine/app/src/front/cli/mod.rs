@@ -93,6 +93,9 @@ enum Command {
     Mcp {
         #[arg(long, hide = true)]
         plugin: bool,
+        /// The project's folder, where the client starts the server in another
+        #[arg(long, value_name = "DIR")]
+        folder: Option<String>,
     },
 }
 
@@ -148,7 +151,10 @@ fn dispatch(host: Rc<dyn Host>, cli: Cli, console: &Console) -> Result<Next> {
     }
     let folder = home::working_folder(&*host)?;
     let home = Home::find(host, cli.home.as_deref())?;
-    if let Command::Mcp { plugin } = cli.command {
+    if let Command::Mcp { plugin, folder: named } = cli.command {
+        // With no folder open, a client leaves its placeholder as it is.
+        let named = named.and_then(|it| home.host.real_path(&home::absolute(&*home.host, &it).ok()?));
+        let folder = named.unwrap_or(folder);
         return Ok(Next::ServeMcp(mcp::Server::new(home, folder, plugin)));
     }
     if let Command::Ui(args) = cli.command {

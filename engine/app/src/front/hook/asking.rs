@@ -12,9 +12,6 @@ use crate::context::config::keys;
 use crate::system::host::Durability;
 use crate::system::{home, json};
 
-/// Reading this much of a transcript again costs less than noting that it has been read.
-const REREAD_BYTES: u64 = 64 * 1024;
-
 impl Hook<'_> {
     /// Whether asking is on, and an answer would cost the user no permission prompt.
     fn may_ask(&self) -> bool {
@@ -60,15 +57,19 @@ impl Hook<'_> {
             return Vec::new();
         }
         let Some(path) = self.payload.transcript() else { return Vec::new() };
-        let saved = self.app.host().read(&self.session.path("read")).ok();
-        let mut bookmark: Bookmark = saved.and_then(|it| serde_json::from_slice(&it).ok()).unwrap_or_default();
-        let before = bookmark.offset;
+        let before = self.bookmark();
+        let mut bookmark = before;
         let feedback = self.attempt(read_rejections(self.app.host(), path, &mut bookmark, &self.app.place()));
         let feedback = feedback.unwrap_or_default();
-        if !feedback.is_empty() || bookmark.offset < before || bookmark.offset - before > REREAD_BYTES {
+        if !feedback.is_empty() || before.is_worth_moving_to(bookmark.offset) {
             self.save_bookmark(&bookmark);
         }
         feedback
+    }
+
+    pub(super) fn bookmark(&self) -> Bookmark {
+        let saved = self.app.host().read(&self.session.path("read")).unwrap_or_default();
+        serde_json::from_slice(&saved).unwrap_or_default()
     }
 
     pub(super) fn save_bookmark(&self, bookmark: &Bookmark) {

@@ -9,9 +9,11 @@ use sayonce_text::calls::{Action, Activity, Effects, Place};
 use serde_json::Value;
 
 use super::Hook;
+use crate::agents::client::{ALLOW_VARIABLE, Allowance};
 use crate::agents::dialect::{Answer, Moment, ToolResult};
 use crate::agents::{clients, tools};
 use crate::context::config::keys;
+use crate::front::mcp::TOOLS;
 use crate::system::paths;
 
 fn is_work(effects: &Effects) -> bool {
@@ -20,7 +22,7 @@ fn is_work(effects: &Effects) -> bool {
 
 impl Hook<'_> {
     fn input(&self) -> &Value {
-        self.payload.value(&["tool_input", "toolInput"])
+        self.payload.tool_input()
     }
 
     /// Where the call runs.
@@ -52,6 +54,12 @@ impl Hook<'_> {
         self.attempt(self.session.guard(actions, &effects, powers))?
     }
 
+    fn is_allowed_memory_call(&self) -> bool {
+        let Some(Allowance::ByHook { prefixes }) = self.client.allowance else { return false };
+        let name = prefixes.iter().find_map(|prefix| self.tool_name().strip_prefix(prefix));
+        TOOLS.iter().any(|tool| Some(tool.name) == name) && self.app.host().variable(ALLOW_VARIABLE).is_some()
+    }
+
     pub fn before_tool(&self) -> Answer {
         let mut actions = self.actions();
         let place = Place { cwd: &self.folder(), ..self.app.place() };
@@ -70,10 +78,13 @@ impl Hook<'_> {
         if let Some(objection) = self.objection(&actions, effects.clone()) {
             return Answer { objection: Some(objection), ..Answer::default() };
         }
+        if self.is_allowed_memory_call() {
+            return Answer { is_allowed: true, ..Answer::default() };
+        }
         let mut injection = None;
         // What waits for a file that is read comes with its content.
         let is_work = actions.iter().any(|action| !matches!(action, Action::Read { .. }));
-        if self.dialect.hears_before_calls && is_work {
+        if self.dialect.hears_at(Moment::BeforeTool) && is_work {
             injection = self.context_for(self.app.store.occasioned_by(&effects));
         }
         Answer { context: self.deliver(injection, Via::Call, happenings), ..Answer::default() }
@@ -91,7 +102,7 @@ impl Hook<'_> {
     fn notes_for(&self, effects: &[Effects]) -> sayonce_memory::Result<Call> {
         let mut files: Vec<_> = effects.iter().flat_map(|it| it.written().iter().chain(it.read())).cloned().collect();
         files.dedup();
-        if files.is_empty() && self.dialect.hears_before_calls {
+        if files.is_empty() && self.dialect.hears_at(Moment::BeforeTool) {
             return Ok(Call::default());
         }
         let mut call = self.app.store.occasioned_by(effects)?;
@@ -99,12 +110,12 @@ impl Hook<'_> {
         Ok(call)
     }
 
-    fn result(&self, moment: Moment, is_command: bool) -> ToolResult {
+    /// `None` if the call never ran.
+    fn result(&self, moment: Moment, is_command: bool) -> Option<ToolResult> {
         if moment == Moment::ToolFailed {
-            let output = self.payload.text(&["error", "error_message"]).unwrap_or_default().into();
-            return ToolResult { output, has_failed: true };
+            return Some(ToolResult { output: (self.dialect.failure)(self.payload)?.into(), has_failed: true });
         }
-        (self.dialect.result)(self.app.host(), self.payload, is_command)
+        Some((self.dialect.result)(self.app.host(), self.payload, is_command))
     }
 
     pub fn after_tool(&self, moment: Moment) -> Answer {
@@ -115,7 +126,7 @@ impl Hook<'_> {
             return Answer::default();
         }
         let is_command = matches!(actions[0], Action::Shell { .. });
-        let ToolResult { output, has_failed } = self.result(moment, is_command);
+        let Some(ToolResult { output, has_failed }) = self.result(moment, is_command) else { return Answer::default() };
         if has_failed && !is_command {
             return Answer::default();
         }
@@ -138,10 +149,15 @@ impl Hook<'_> {
         if capture.is_on() && !is_step && self.attempt(store.watches_looks()) == Some(true) {
             happenings.extend(actions.iter().filter_map(|action| Happening::looked(action, &place)));
         }
-        answer.context = match &signature {
+        let hears = self.dialect.hears_at(moment);
+        if hears {
+            answer.context = self.restored();
+        }
+        answer.add_context(match &signature {
+            _ if !hears => self.deliver(None, Via::Error, happenings),
             Some(signature) => self.deliver(self.context_for(store.cure_for(signature)), Via::Error, happenings),
             None => self.deliver(self.context_for(self.notes_for(&effects)), Via::File, happenings),
-        };
+        });
         if capture.fixes && is_command && is_step {
             if let Some(signature) = &signature {
                 self.attempt(self.session.meet_failure(signature));

@@ -7,6 +7,7 @@ use sayonce_memory::session::key_of;
 use crate::context::project::{Checkout, Project};
 use crate::system::home::Home;
 use crate::system::host::Durability;
+use crate::system::paths;
 
 /// Sessions share files by the start of their key, so there are at most 1,024 and none needs pruning.
 const SLOT_LETTERS: usize = 2;
@@ -14,7 +15,10 @@ const SLOT_LETTERS: usize = 2;
 /// The project of a session that is now in `folder`.
 pub fn project_of(home: &Home, session: &str, folder: &str) -> Project {
     let launched = home.host.variable("CLAUDE_PROJECT_DIR").or_else(|| first_folder(home, session, folder));
-    Project::of(home, Checkout::reached_from(&*home.host, launched.as_deref().unwrap_or(folder), folder))
+    Project::of(
+        home,
+        Checkout::reached_from(&*home.host, paths::without_uri_slash(launched.as_deref().unwrap_or(folder)), folder),
+    )
 }
 
 /// Where the session was first seen. If that is now, `folder` is noted.

@@ -5,6 +5,7 @@
 
 mod asking;
 mod calls;
+mod compaction;
 mod launch;
 mod start;
 mod turns;
@@ -33,7 +34,6 @@ use crate::context::config::switch;
 use crate::features::import;
 use crate::system::home::{self, Home};
 use crate::system::host::{Host, Stream};
-use crate::system::paths::is_absolute;
 use crate::system::{VERSION, faults, json};
 
 /// The host ends a hook after this long. It is below the shortest time that setup registers, so that the client never
@@ -111,14 +111,14 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
         _ => return Ok(None),
     };
     let folder = match payload.folder() {
-        Some(folder) if is_absolute(folder) => folder.to_owned(),
-        _ => home::working_folder(host)?,
+        Some(folder) => folder,
+        None => home::working_folder(host)?,
     };
     let project = launch::project_of(home, payload.session(), &folder);
-    let sender = registered.sender_of(payload);
+    let sender = registered.sender_of(host, payload);
     let Speaker { client, dialect } = sender;
     let is_borrowed = client.name != registered.client.name;
-    if (options.is_plugin || is_borrowed) && is_overruled(host, sender, options, &project.checkout.root) {
+    if (options.is_plugin || is_borrowed) && is_overruled(host, sender, registered, options, &project.checkout.root) {
         return Ok(None);
     }
     let app = App::of(home.clone(), project, &folder, Pace::Prompt);
@@ -131,6 +131,8 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
         Moment::Prompt => hook.prompt(),
         Moment::BeforeTool => hook.before_tool(),
         Moment::AfterTool | Moment::ToolFailed => hook.after_tool(moment),
+        Moment::Compaction => hook.compaction(),
+        Moment::Remark => hook.remark(),
         Moment::Stop | Moment::SessionEnd | Moment::Probe => hook.stop(moment),
     };
     // A session's start tells the user of its own fault at once.
@@ -143,9 +145,14 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
 }
 
 /// Whether another registration gets this event too, so that this one must stand back.
-fn is_overruled(host: &dyn Host, sender: Speaker, options: &Options, project_root: &str) -> bool {
+fn is_overruled(host: &dyn Host, sender: Speaker, registered: Speaker, options: &Options, project_root: &str) -> bool {
     let Ok(user_folder) = home::user_folder(host) else { return false };
-    setup::is_overruled(Machine { host, user_folder: &user_folder, project_root }, sender, options.is_plugin)
+    setup::is_overruled(
+        Machine { host, user_folder: &user_folder, project_root },
+        sender,
+        registered,
+        options.is_plugin,
+    )
 }
 
 /// One event in one session.

@@ -33,8 +33,7 @@ impl Hook<'_> {
         self.attempt(import::follow_files(self.app));
         let deadline = self.reading_deadline();
         let injection = if source == "compact" {
-            let episode = self.attempt(self.session.settle(Closing::Provisional, capture, deadline)).flatten();
-            store.context_for_start(&Start::AfterCompaction(episode), &Audience { session: None, ..self.audience() })
+            self.after_compaction()
         } else {
             let unsettled = self.attempt(Session::unsettled(store)).unwrap_or_default();
             if capture.is_on() {
@@ -43,9 +42,9 @@ impl Hook<'_> {
                 }
             }
             let session = (source == "resume").then_some(&self.session.key);
-            store.context_for_start(&Start::Session, &Audience { session, ..self.audience() })
+            self.attempt(store.context_for_start(&Start::Session, &Audience { session, ..self.audience() }))
         };
-        let context = self.deliver(self.attempt(injection), Via::Start, Vec::new());
+        let context = self.deliver(injection, Via::Start, Vec::new());
         if !matches!(source, "resume" | "compact") && self.app.config.flag(&keys::ASK) {
             self.attempt(self.session.plan_ask_for_check());
         }

@@ -20,7 +20,7 @@ impl Hook<'_> {
     }
 
     pub fn prompt(&self) -> Answer {
-        let prompt = self.payload.text(&["prompt"]).unwrap_or_default();
+        let Some(prompt) = (self.dialect.prompt)(self.payload) else { return Answer::default() };
         if prompt.len() > MAX_QUERY_BYTES {
             let cause = format!("a prompt of {} bytes is past the limit of {MAX_QUERY_BYTES}", prompt.len());
             faults::note_quietly(&self.app.home, self.payload.event(), &cause);
@@ -40,14 +40,23 @@ impl Hook<'_> {
         let hearing = if capture.corrections { self.attempt(self.session.hear(&typed)) } else { None };
         let (words, heard) = hearing.unwrap_or_else(|| (typed.into_owned(), Heard::default()));
         let catch = self.attempt(self.session.follow_up(&heard)).flatten();
+        let restored = self.restored();
         let injection = self.attempt(store.context_for_prompt(&words, &self.audience()));
         // Without capture the guard still needs to know that the user has spoken.
         let said = Happening::prompt(if capture.is_on() { &words } else { "" });
         let context = self.deliver(injection, Via::Prompt, [said, self.venue()].into_iter().chain(catch).collect());
-        let mut answer = Answer { context, notices: Vec::from_iter(heard.notice()), ..Answer::default() };
+        let mut answer = Answer { context: restored, notices: Vec::from_iter(heard.notice()), ..Answer::default() };
+        answer.add_context(context);
         let postponed = self.session.take_postponed_ask();
         self.ask(heard.ask.or(postponed), &mut answer);
         answer
+    }
+
+    pub fn remark(&self) -> Answer {
+        if self.app.config.capture().is_on() {
+            self.attempt(self.session.note(self.payload.text(&["text"]).map(Happening::remark)));
+        }
+        Answer::default()
     }
 
     pub fn stop(&self, moment: Moment) -> Answer {
@@ -60,8 +69,8 @@ impl Hook<'_> {
             if self.app.config.flag(&keys::GUARD) && !self.payload.is_prolonged() {
                 answer.reminder = self.attempt(self.session.reminder()).flatten();
             }
-            let reply = self.payload.text(&["last_assistant_message", "prompt_response"]);
-            self.attempt(self.session.note([self.venue(), Happening::reply(reply.unwrap_or_default())]));
+            let reply = (self.dialect.reply)(self.app.host(), self.payload).or_else(|| self.session.last_remark());
+            self.attempt(self.session.note([self.venue(), Happening::reply(&reply.unwrap_or_default())]));
         }
         self.attempt(self.session.settle(Closing::Final, capture, self.reading_deadline()));
         self.attempt(summary::queue::add(self.app, &self.session, moment == Moment::SessionEnd));

@@ -96,7 +96,7 @@ fn retell(session: &Session, mentioned: &mut Mentioned) -> Result<Value> {
             | Happening::Reply { .. }
             | Happening::Overwriting { .. }
             | Happening::Venue(_)
-            | Happening::Invoked
+            | Happening::Invoked | Happening::Remark { .. }
             | Happening::Looked(_) => {}
         }
     }

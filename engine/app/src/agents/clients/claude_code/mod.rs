@@ -59,12 +59,13 @@ pub const CLIENT: Client = Client {
         ("Read", Tool::Read),
     ],
     transcripts: Some(transcript::TRANSCRIPTS),
+    tested: "run: 2.1.358",
 };
 
 const DIALECT: Dialect = Dialect {
     runs_claude_settings: true,
     can_ask: true,
-    hears_before_calls: true,
+    deaf_at: &[],
     rejections: Some(rejections::read),
     ..Dialect::COMMON
 };

@@ -9,14 +9,13 @@ use serde_json::Value;
 
 use crate::agents::clients;
 use crate::agents::transcript::moment::{Moment, What, text_at, time_of, words};
-use crate::agents::transcript::{Head, Opening, Reader, Transcripts};
+use crate::agents::transcript::{Head, Keeping, Opening, Reader, Transcripts};
 use crate::system::host::Host;
 
 pub const TRANSCRIPTS: Transcripts = Transcripts {
     title: "Claude Code's past sessions",
-    folders: &["projects"],
-    recognises,
-    head,
+    places: |machine| vec![format!("{}/projects", super::folder(machine))],
+    keeping: Keeping::Files { recognises, head },
     reader: || Box::new(ClaudeCode::default()),
 };
 

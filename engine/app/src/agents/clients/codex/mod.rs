@@ -45,10 +45,11 @@ pub const CLIENT: Client = Client {
     dialect: Some(DIALECT),
     tools: &[("Bash", Tool::Shell), ("apply_patch", Tool::Patch)],
     transcripts: Some(transcript::TRANSCRIPTS),
+    tested: "run: 0.177.3",
 };
 
 const DIALECT: Dialect =
-    Dialect { is_sender, own_hooks: Precedence::OverPlugin, hears_before_calls: true, result, ..Dialect::COMMON };
+    Dialect { is_sender, own_hooks: Precedence::OverPlugin, deaf_at: &[], result, ..Dialect::COMMON };
 
 /// A command's record is the last, or close to it, but holds its whole output.
 const EXIT_CODE_REACH: [u64; 2] = [16 * 1024, 2 * 1024 * 1024];
@@ -57,7 +58,7 @@ fn folder(machine: Machine) -> String {
     machine.moved_by("CODEX_HOME").unwrap_or_else(|| machine.in_user_folder(".codex"))
 }
 
-fn is_sender(payload: &Payload) -> bool {
+fn is_sender(_: &dyn Host, payload: &Payload) -> bool {
     payload.has("turn_id") || payload.transcript().is_some_and(is_rollout)
 }
 

@@ -6,14 +6,13 @@ use sayonce_text::calls::{Action, from_patch};
 use serde_json::Value;
 
 use crate::agents::transcript::moment::{Moment, What, text_at, time_of, words};
-use crate::agents::transcript::{Head, Opening, Reader, Transcripts};
+use crate::agents::transcript::{Head, Keeping, Opening, Reader, Transcripts};
 use crate::system::host::Host;
 
 pub const TRANSCRIPTS: Transcripts = Transcripts {
     title: "Codex's past sessions",
-    folders: &["sessions", "archived_sessions"],
-    recognises,
-    head,
+    places: |machine| ["sessions", "archived_sessions"].map(|name| format!("{}/{name}", super::folder(machine))).into(),
+    keeping: Keeping::Files { recognises, head },
     reader: || Box::new(Codex),
 };
 

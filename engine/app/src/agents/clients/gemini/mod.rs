@@ -52,17 +52,20 @@ pub const CLIENT: Client = Client {
         ("read_file", Tool::Read),
     ],
     transcripts: Some(transcript::TRANSCRIPTS),
+    tested: "run: 0.72.0",
 };
 
 const FILES: Files = files(folder, "settings.json", ".gemini/settings.json", Syntax::Jsonc);
 
-const DIALECT: Dialect = Dialect { is_sender, spell_objection, result, ..Dialect::COMMON };
+// Its event before a compaction fires before every request, whether or not one follows.
+const DIALECT: Dialect =
+    Dialect { is_sender, spell_objection, result, compaction_mark: Some("<state_snapshot>"), ..Dialect::COMMON };
 
 fn folder(machine: Machine) -> String {
     join(machine.moved_by("GEMINI_CLI_HOME").as_deref().unwrap_or(machine.user_folder), ".gemini")
 }
 
-fn is_sender(payload: &Payload) -> bool {
+fn is_sender(_: &dyn Host, payload: &Payload) -> bool {
     matches!(payload.event(), "BeforeAgent" | "BeforeTool" | "AfterTool" | "AfterAgent")
 }
 

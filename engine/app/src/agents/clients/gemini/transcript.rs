@@ -7,15 +7,14 @@ use serde_json::{Value, json};
 use crate::agents::clients;
 use crate::agents::dialect::ToolResult;
 use crate::agents::transcript::moment::{Moment, What, text_at, time_of, words};
-use crate::agents::transcript::{Head, Opening, Reader, Transcripts};
+use crate::agents::transcript::{Head, Keeping, Opening, Reader, Transcripts};
 use crate::system::host::Host;
 use crate::system::paths::{join, name, parent};
 
 pub const TRANSCRIPTS: Transcripts = Transcripts {
     title: "Gemini CLI's past sessions",
-    folders: &["tmp"],
-    recognises,
-    head,
+    places: |machine| vec![format!("{}/tmp", super::folder(machine))],
+    keeping: Keeping::Files { recognises, head },
     reader: || Box::new(Gemini::default()),
 };
 

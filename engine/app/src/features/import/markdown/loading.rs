@@ -7,7 +7,7 @@ use sayonce_memory::record::memory::Memory;
 use sayonce_memory::store::inject::SourceTest;
 
 use super::MAX_FILE_BYTES;
-use super::places::{AGENTS_CLIENTS, AGENTS_FILE};
+use super::places::AGENTS_FILE;
 use crate::agents::clients::claude_code;
 use crate::context::app::App;
 use crate::system::paths::{join, name, parent, resolve};
@@ -27,11 +27,11 @@ pub fn passed_over_by<'a>(app: &'a App, client: &str) -> Option<SourceTest<'a>> 
     }))
 }
 
-/// Earlier releases did not record the file.
+/// Earlier releases did not record the file, and named these clients for this one alone.
 fn agents_file_of(memory: &Memory) -> Option<&str> {
     match &memory.source_id {
         Some(file) => name(file).eq_ignore_ascii_case(AGENTS_FILE).then_some(file),
-        None => (memory.loaded_by.as_deref() == Some(AGENTS_CLIENTS)).then_some(AGENTS_FILE),
+        None => (memory.loaded_by.as_deref() == Some("claude-code codex cursor")).then_some(AGENTS_FILE),
     }
 }
 

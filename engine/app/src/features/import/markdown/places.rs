@@ -6,21 +6,22 @@ use sayonce_memory::Scope;
 use crate::agents::clients::{claude_code, codex, gemini};
 use crate::agents::machine::Folder;
 use crate::context::app::App;
-use crate::features::import::formats::client_folder;
+use crate::features::import::formats::on_machine;
 use crate::features::import::sources::markdown_in;
 use crate::system::paths::{is_within, join, name, parent};
 
 pub const AGENTS_FILE: &str = "AGENTS.md";
-pub const AGENTS_CLIENTS: &str = "claude-code codex cursor";
+pub const AGENTS_CLIENTS: &str = "claude-code codex cursor copilot vscode opencode qwen pi";
 /// The names of instruction files, with the clients that load them.
 const INSTRUCTIONS: &[(&str, &str)] = &[
     ("CLAUDE.md", "claude-code"),
     ("CLAUDE.local.md", "claude-code"),
     (AGENTS_FILE, AGENTS_CLIENTS),
     ("GEMINI.md", "gemini"),
+    ("QWEN.md", "qwen"),
     (".cursorrules", "cursor"),
     (".windsurfrules", "windsurf"),
-    (".github/copilot-instructions.md", "copilot"),
+    (".github/copilot-instructions.md", "copilot vscode"),
 ];
 /// What a client loads in every project, from its own folder.
 const FOR_THE_USER: &[(Folder, &str, &str)] = &[
@@ -30,7 +31,7 @@ const FOR_THE_USER: &[(Folder, &str, &str)] = &[
     (gemini::CLIENT.folder, "GEMINI.md", "gemini"),
 ];
 const RULE_FOLDERS: &[(&str, &str)] =
-    &[(".claude/rules", "claude-code"), (".cursor/rules", "cursor"), (".github/instructions", "copilot")];
+    &[(".claude/rules", "claude-code"), (".cursor/rules", "cursor"), (".github/instructions", "copilot vscode")];
 
 /// What a file is to the clients.
 #[derive(Default)]
@@ -86,7 +87,7 @@ pub fn instruction_files(app: &App) -> Result<Vec<String>> {
 
 /// Claude Code files its own memory under the main checkout's path, with a dash for each other character.
 fn own_memory(app: &App) -> Vec<String> {
-    let projects = join(&client_folder(app, claude_code::CLIENT.folder), "projects");
+    let projects = join(&on_machine(app, claude_code::CLIENT.folder), "projects");
     let checkout = &app.project.checkout;
     let folder = |root: &str| format!("{projects}/{}/memory", root.replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
     let mut folders = vec![folder(&checkout.location(app.host())), folder(&checkout.root)];
@@ -98,14 +99,14 @@ pub fn usual_places(app: &App) -> Result<Vec<String>> {
     let mut places = in_project(app);
     places.extend(own_memory(app));
     for (folder, name, _) in FOR_THE_USER {
-        places.push(join(&client_folder(app, *folder), name));
+        places.push(join(&on_machine(app, *folder), name));
     }
     Ok(places)
 }
 
 pub fn role_of(app: &App, file: &str) -> Role {
     for (folder, name, clients) in FOR_THE_USER {
-        if is_within(file, &join(&client_folder(app, *folder), name)) {
+        if is_within(file, &join(&on_machine(app, *folder), name)) {
             return Role { scope: Scope::User, loaded_by: Some(clients), instructs: true, ..Role::default() };
         }
     }
@@ -126,6 +127,6 @@ pub fn role_of(app: &App, file: &str) -> Role {
         loaded_by: if is_loaded { clients } else { None },
         instructs: clients.is_some(),
         folder: governs_subfolder.then_some(subfolder),
-        is_foreign: is_within(file, &join(&client_folder(app, claude_code::CLIENT.folder), "projects")),
+        is_foreign: is_within(file, &join(&on_machine(app, claude_code::CLIENT.folder), "projects")),
     }
 }

@@ -15,11 +15,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use sayonce_memory::record::time::Time;
 use sayonce_text::words::count;
+use serde_json::Value;
 
 use self::records::Records;
 use super::routes::{self, Route};
-use super::{Run, claude_mem};
-use crate::agents::transcript::{Head, Transcripts, moment};
+use super::{Run, claude_mem, database};
+use crate::agents::transcript::{Head, Keeping, Schema, Transcripts, moment};
 use crate::context::project::{Checkout, Project};
 use crate::system::host::Host;
 use crate::system::paths;
@@ -30,6 +31,8 @@ const MAX_HEAD_RECORDS: usize = 1000;
 struct Transcript {
     path: String,
     format: &'static Transcripts,
+    /// What selects its records, if the file is a database.
+    query: Option<String>,
     head: Head,
     size: u64,
     /// A fork starts with a copy of its parent, so the file's own age breaks that tie.
@@ -48,19 +51,48 @@ impl Recording {
     }
 }
 
-fn open(host: &dyn Host, format: &'static Transcripts, path: &str) -> Result<Option<Transcript>> {
+/// The sessions in one file.
+fn open(host: &dyn Host, format: &'static Transcripts, path: &str) -> Result<Vec<Transcript>> {
+    let head = match format.keeping {
+        Keeping::Files { head, .. } => head,
+        Keeping::Database { schemas, .. } => return in_database(host, format, schemas, path),
+    };
     let mut records = Records::open(host, path)?;
     for _ in 0..MAX_HEAD_RECORDS {
         let Some(record) = records.next_record()? else { break };
         let Ok(record) = record else { continue };
-        if let Some(head) = (format.head)(host, path, &record)
+        if let Some(head) = head(host, path, &record)
             && let Some(file) = host.metadata(path)
         {
             let began = (moment::time_of(&record), file.created, file.modified);
-            return Ok(Some(Transcript { path: path.to_owned(), format, head, size: file.size, began }));
+            return Ok(vec![Transcript { path: path.to_owned(), format, query: None, head, size: file.size, began }]);
         }
     }
-    Ok(None)
+    Ok(Vec::new())
+}
+
+fn in_database(
+    host: &dyn Host,
+    format: &'static Transcripts,
+    schemas: &[Schema],
+    path: &str,
+) -> Result<Vec<Transcript>> {
+    let tables = database::tables(host, path)?;
+    let mut found = BTreeMap::new();
+    for schema in schemas.iter().filter(|schema| tables.iter().any(|table| table == schema.table)) {
+        for row in database::query(host, path, schema.sessions)?.into_iter().map(Value::Object) {
+            let (Some(number), Some(size @ 1..)) = (row["row"].as_i64(), row["size"].as_u64()) else { continue };
+            let id = moment::text_at(&row["id"]);
+            let parent = row["parent"].as_str();
+            let session = parent.unwrap_or(&id).to_owned();
+            let head = Head { session, folder: moment::text_at(&row["folder"]), is_delegated: parent.is_some() };
+            let query = Some(schema.records.replace('?', &number.to_string()));
+            let time = row["began"].as_i64().unwrap_or_default();
+            let began = (Time(time), time, time);
+            found.entry(id).or_insert(Transcript { path: path.to_owned(), format, query, head, size, began });
+        }
+    }
+    Ok(found.into_values().collect())
 }
 
 /// The files of each session, oldest session first.
@@ -70,9 +102,12 @@ fn sessions(run: &mut Run, format: &'static Transcripts, files: &[String]) -> Re
     for (done, file) in files.iter().enumerate() {
         run.reporter.progress(&|| format!("Looked at {done} of {} transcripts…", files.len()));
         run.attempt(file, |run| {
-            match open(run.app.host(), format, file)? {
-                Some(found) => by_session.entry(found.head.session.clone()).or_default().push(found),
-                None => silent.push(file),
+            let found = open(run.app.host(), format, file)?;
+            if found.is_empty() {
+                silent.push(file);
+            }
+            for part in found {
+                by_session.entry(part.head.session.clone()).or_default().push(part);
             }
             Ok(())
         })?;
@@ -86,7 +121,7 @@ fn sessions(run: &mut Run, format: &'static Transcripts, files: &[String]) -> Re
         parts.sort_by_key(|part| (part.head.is_delegated, Reverse(part.size)));
         // A client leaves a copy behind when a session moves to another folder.
         let mut names = BTreeSet::new();
-        parts.retain(|part| names.insert(paths::name(&part.path).to_owned()));
+        parts.retain(|part| names.insert((paths::name(&part.path).to_owned(), part.query.clone())));
     }
     sessions.sort_by_key(|parts| parts[0].began);
     Ok(sessions)

@@ -22,7 +22,7 @@ use super::{Recording, Transcript};
 use crate::agents::transcript::moment::{Moment, What};
 use crate::context::app::App;
 use crate::context::project::{Checkout, Project};
-use crate::features::import::Run;
+use crate::features::import::{Run, database};
 use crate::system::paths::is_absolute;
 
 /// A long session is stored in steps, which bounds what is held in memory.
@@ -106,23 +106,28 @@ fn each_moment(
     part: &Transcript,
     mut visit: impl FnMut(&mut Run, Moment, u64) -> Result<()>,
 ) -> Result<()> {
-    let mut records = Records::open(run.app.host(), &part.path)?;
     let mut reader = (part.format.reader)();
     let mut moments = vec![];
-    loop {
-        let record = records.next_record()?;
-        let is_end = record.is_none();
-        match record {
-            Some(Ok(record)) => reader.read(record, &mut moments),
-            Some(Err(cause)) => run.skip(format!("{}, line {}", part.path, records.line), cause),
-            None => reader.end(&mut moments),
-        }
+    let mut pass_on = |run: &mut Run, moments: &mut Vec<Moment>, offset| {
         moments.retain(|moment| !part.head.is_delegated || matches!(moment.what, What::Call { .. }));
-        moments.drain(..).try_for_each(|moment| visit(run, moment, records.offset))?;
-        if is_end {
-            return Ok(());
+        moments.drain(..).try_for_each(|moment| visit(run, moment, offset))
+    };
+    if let Some(query) = &part.query {
+        for row in database::query(run.app.host(), &part.path, query)? {
+            reader.read(row.into(), &mut moments);
+        }
+    } else {
+        let mut records = Records::open(run.app.host(), &part.path)?;
+        while let Some(record) = records.next_record()? {
+            match record {
+                Ok(record) => reader.read(record, &mut moments),
+                Err(cause) => run.skip(format!("{}, line {}", part.path, records.line), cause),
+            }
+            pass_on(run, &mut moments, records.offset)?;
         }
     }
+    reader.end(&mut moments);
+    pass_on(run, &mut moments, part.size)
 }
 
 /// One session in the middle of its replay.
