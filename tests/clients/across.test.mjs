@@ -6,7 +6,7 @@ import { join } from "node:path";
 
 import { scenario } from "../support/scenario.mjs";
 import { connect } from "./agent.mjs";
-import { timesTold } from "./harness.mjs";
+import { runClient, timesTold } from "./harness.mjs";
 import { executableOf } from "./install.mjs";
 
 const OTHERS = ["copilot", "opencode", "opencode2", "qwen", "pi"];
@@ -65,7 +65,7 @@ for (const client of OTHERS) {
   });
 }
 
-for (const client of [...OTHERS, "gemini"]) {
+for (const client of OTHERS) {
   scenario(`${client}: the rules come back after a compaction`, async (box) => {
     const { session, shell } = connect(box, client);
     box.remember("Write all user-facing text in British English", "--kind", "rule");
@@ -76,6 +76,18 @@ for (const client of [...OTHERS, "gemini"]) {
     assert.equal(timesTold(told.at(-1), "British English"), 1);
   });
 }
+
+scenario("gemini: the rules come back after a compaction, of which no hook is told", async (box) => {
+  const { site, session, shell } = connect(box, "gemini");
+  box.remember("Write all user-facing text in British English", "--kind", "rule");
+  await session("Survey the listings", shell("seq -f 'first %g of the long listing' 1200"));
+  // It compacts only whole turns.
+  const steps = [{ ...shell("true"), tokens: 990_000 }, shell("true"), shell("true")];
+  const args = [...site.args, "--resume", "latest"];
+  const { requests } = await runClient("gemini", { ...site, args, prompt: "Survey the rest", steps });
+  assert.equal(timesTold(requests.at(-1), "first 1 of the long"), 0, "nothing was compacted");
+  assert.equal(timesTold(requests.at(-1), "British English"), 1);
+});
 
 scenario("copilot: with hooks for VS Code and in the project's Claude Code settings too, it hears all once", async (box) => {
   const { session } = connect(box, "copilot");

@@ -55,5 +55,5 @@ export function connect(box, client) {
   /** Runs one session, and returns all that the model was told in each request. */
   const session = async (prompt, ...steps) =>
     (await runClient(client, { ...site, prompt, steps })).requests.map(toldIn);
-  return { name, session, shell, memory };
+  return { name, site, session, shell, memory };
 }

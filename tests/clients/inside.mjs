@@ -12,6 +12,7 @@ import { MODELS } from "./models.mjs";
 
 /** Ends a client that hangs. No test measures time against it. */
 const GIVE_UP_MS = 240_000;
+const SUMMARY = "<state_snapshot>\n## Objective\nWork was done.\n</state_snapshot>";
 
 if (Object.keys(networkInterfaces()).some((name) => name !== "lo")) {
   throw new Error("this process can reach a network; start it through harness.mjs");
@@ -25,11 +26,14 @@ const server = createServer(async (request, response) => {
   const body = await text(request);
   if (!model.isModelCall(request.url)) return void response.writeHead(404).end("{}");
   const call = JSON.parse(body);
-  // Clients also ask for titles and summaries. Those calls offer no tools, and are no part of the script.
-  const isTurn = call.tools?.length > 0;
-  const step = (isTurn && job.steps[requests.push(call) - 1]) || { text: "Done." };
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  response.end(model.reply(step, randomUUID().replaceAll("-", ""), call));
+  // Clients also ask for titles and summaries, which are no part of the script.
+  const isTurn = call.tools?.length > 0 && !model.isSummary?.(call);
+  const aside = { text: SUMMARY, tokens: job.steps[requests.length - 1]?.tokens };
+  const step = isTurn ? (job.steps[requests.push(call) - 1] ?? { text: "Done." }) : aside;
+  const reply = model.reply(step, randomUUID().replaceAll("-", ""), call);
+  const isWhole = request.url.includes(":generateContent");
+  response.writeHead(200, { "content-type": isWhole ? "application/json" : "text/event-stream" });
+  response.end(isWhole ? reply.replace("data: ", "") : reply);
 });
 await once(server.listen(0, "127.0.0.1"), "listening");
 

@@ -71,7 +71,7 @@ const codex = {
 };
 
 const gemini = {
-  isModelCall: (path) => path.includes(":streamGenerateContent"),
+  isModelCall: (path) => /:(streamG|g)enerateContent/.test(path),
   environment({ url, home }) {
     // No flag chooses how to sign in, so this goes beside whatever setup wrote.
     const file = join(home, ".gemini", "settings.json");
@@ -98,6 +98,9 @@ const gemini = {
 /** OpenAI's chat completions, which the other clients speak. */
 const chat = {
   isModelCall: (path) => path.endsWith("/chat/completions"),
+  isSummary: ({ messages }) =>
+    messages.at(-1).role !== "tool" &&
+    /MUST summarize|state_snapshot|<summary>|<overview>/.test(JSON.stringify(messages.at(-1))),
   reply(step, id) {
     const call = { name: step.tool, arguments: JSON.stringify(step.input) };
     const delta = step.tool

@@ -85,3 +85,18 @@ scenario("doctor fails when the installed hook no longer runs", (box) => {
   assert.equal(status, 1);
   assert.match(stdout, /FAILED +claude-code hooks.*sayonce setup/);
 });
+
+scenario("a plugin is written whole, follows the program, and never takes the place of the user's own file", (box) => {
+  const file = join(box.home, ".pi/agent/extensions/sayonce.js");
+  box.write(file, "export default function () {}\n");
+  assert.match(box.refusal("setup", "pi"), /sayonce\.js, line 1.*rename the file/);
+  fs.rmSync(file);
+  const env = { SAYONCE_HOME: join(box.home, "it's a $store") };
+  box.run("setup", "pi", { env });
+  assert.ok(fs.readFileSync(file, "utf8").includes("it's a $store"));
+  assert.equal(box.json("doctor", { env }).ok, true);
+  assert.match(box.attempt("doctor").stdout, /FAILED +pi hooks.*uses the store/);
+  fs.appendFileSync(file, "// Changed.\n");
+  box.run("setup", "--uninstall");
+  assert.ok(!fs.existsSync(file));
+});

@@ -99,7 +99,7 @@ scenario("a newer or unreadable line on the remote is named and kept, and all el
     assert.match(machine.refusal("sync", remote), /line 1 of projects\S+ .*format 3.*\n.*line 2 of .*is no record/);
     assert.deepEqual(machine.texts(), [PORT, "The queue is NATS"]);
   }
-  assert.match(latestFiles(box, remote), /^{"v":3}\n{"v":1,"typ/);
+  assert.match(latestFiles(box, remote), /^{"v":3}\n{"v":1,"typ/m);
 });
 
 scenario("a newer line in one log of a home is named, and the other logs sync", (box) => {

@@ -49,7 +49,7 @@ scenario("only logs travel, on a branch of their own, and a later clone finds it
   a.run("index");
   assert.equal(a.json("sync", relative(a.cwd, remote)).sent, 1);
   const names = box.git("ls-tree", "-r", "--name-only", "sayonce", { cwd: remote });
-  assert.match(names, /^projects\/\w{12}\/log\/[\d.-]+jsonl\nsayonce-sync\.txt\n$/);
+  assert.match(names, /^projects\/\w{12}\/log\/\w{12}\.jsonl\nsayonce-sync\.txt\n$/);
   assert.equal(box.git("rev-parse", "main", { cwd: remote }), box.git("rev-parse", "main"));
 
   box.run("sync", remote, { ...b.options, cwd: box.home });

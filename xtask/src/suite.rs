@@ -37,7 +37,7 @@ enum Stage {
     Editor,
     /// The real clients against a scripted model; Linux only
     Clients,
-    /// Racing and killed writers, full and read-only disks, a terminal, and a year of use; Linux only
+    /// Racing and killed writers, full and read-only disks, a terminal, the CI recipes, and a year of use; Linux only
     System,
     /// Each way to install, the tarball's bundles and the release's files; Linux only
     Packaging,
@@ -55,7 +55,13 @@ impl Stage {
             Self::Models => &[NpmPackages, WasmRust, Models],
             Self::Editor => &[NpmPackages, WasmRust, Chromium, Conda(toolchain::CODE_SERVER)],
             Self::Clients => &[NpmPackages, WasmRust, Clients],
-            Self::System => &[NpmPackages, WasmRust, Conda(toolchain::FAKETIME)],
+            Self::System => &[
+                NpmPackages,
+                WasmRust,
+                Conda(toolchain::FAKETIME),
+                Conda(toolchain::PRE_COMMIT),
+                Conda(toolchain::ACTIONLINT),
+            ],
         }
     }
 }
@@ -95,7 +101,11 @@ pub fn run(args: &Args) -> Result<()> {
             Stage::System => {
                 let programs = toolchain::FAKETIME.install()?;
                 let library = programs.with_file_name("lib/faketime/libfaketime.so.1");
-                node_tests("tests/system")?.env("SAYONCE_TEST_FAKETIME", library).run()
+                node_tests("tests/system")?
+                    .env("SAYONCE_TEST_FAKETIME", library)
+                    .env("SAYONCE_TEST_PRE_COMMIT", toolchain::PRE_COMMIT.install()?.join("pre-commit"))
+                    .env("SAYONCE_TEST_ACTIONLINT", toolchain::ACTIONLINT.install()?.join("actionlint"))
+                    .run()
             }
         }?;
         eprintln!("{stage:?} passed in {} s", started.elapsed().as_secs());

@@ -26,6 +26,7 @@ pub struct Conda {
 
 pub const ACTIONLINT: Conda = Conda { name: "actionlint", packages: &["actionlint=1.7", "shellcheck"] };
 pub const CODE_SERVER: Conda = Conda { name: "code-server-4.114.0", packages: &["code-server=4.114.0"] };
+pub const PRE_COMMIT: Conda = Conda { name: "pre-commit", packages: &["pre-commit"] };
 pub const FAKETIME: Conda = Conda { name: "faketime", packages: &["libfaketime"] };
 /// conda-forge has no wasm32 target for the oldest Rust that sayonce supports.
 const WASM_RUST: Conda =

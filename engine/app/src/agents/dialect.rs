@@ -168,7 +168,9 @@ pub fn decision(objection: Objection) -> Value {
 }
 
 fn specific(event: &str, mut fields: Value) -> Value {
-    fields["hookEventName"] = event.into();
+    if let Some(fields) = fields.as_object_mut() {
+        fields.shift_insert(0, "hookEventName".into(), event.into());
+    }
     json!({ "hookSpecificOutput": fields })
 }
 

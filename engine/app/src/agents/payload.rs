@@ -116,3 +116,19 @@ impl Payload {
         self.text(&["transcript_path"])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn roots_are_read_as_cursor_spells_them_on_windows() {
+        let folder = |fields: &str| {
+            let text = format!(r#"{{"workspace_roots": ["/c:/shop", "/d:/blog"], {fields}}}"#);
+            Payload::parse(text.as_bytes()).unwrap().folder().unwrap()
+        };
+        assert_eq!(folder(r#""cwd": "web""#), "c:/shop/web");
+        assert_eq!(folder(r#""cwd": "/e:/other""#), "e:/other");
+        assert_eq!(folder(r#""tool_input": {"file_path": "d:\\blog\\a.md"}"#), "d:/blog");
+    }
+}

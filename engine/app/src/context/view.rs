@@ -191,6 +191,18 @@ pub fn contradictions(memory: &Memory, contradicted: &[Memory], confirming: impl
     contradicted.iter().map(|old| format!("It seems to contradict {}. {}", mention(old), advice(old))).collect()
 }
 
+/// What the screen took out of a writer's words.
+pub fn screening(memory: &Memory, had_private: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    if memory.searchable().contains("[redacted") {
+        lines.push("A secret in it was redacted.".to_owned());
+    }
+    if had_private {
+        lines.push("What was marked private was left out; an unclosed tag runs to the end.".to_owned());
+    }
+    lines
+}
+
 /// What a writer is told. `confirming` says how to replace the memory with a given id.
 pub fn receipt(zone: &Zone, written: &Written, confirming: impl Fn(&Memory) -> String) -> Vec<String> {
     let Written { memory, is_new, had_private, is_merged, contradicted } = written;
@@ -203,12 +215,7 @@ pub fn receipt(zone: &Zone, written: &Written, confirming: impl Fn(&Memory) -> S
         lines.push(format!("It says: \"{words}\" If yours is another point, call remember with it once more."));
     }
     lines.extend(memory.until.map(|until| format!("It holds until the end of {}.", until.date(zone))));
-    if memory.searchable().contains("[redacted") {
-        lines.push("A secret in it was redacted.".to_owned());
-    }
-    if *had_private {
-        lines.push("What was marked private was left out; an unclosed tag runs to the end.".to_owned());
-    }
+    lines.extend(screening(memory, *had_private));
     lines.extend(check_sentence(memory));
     lines.extend(contradictions(memory, contradicted, confirming));
     lines

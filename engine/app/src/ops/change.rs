@@ -9,6 +9,7 @@ use sayonce_memory::record::time::Time;
 use sayonce_memory::session::learn::News;
 use sayonce_memory::store::Writer;
 use sayonce_search::Direction;
+use sayonce_text::redact;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -16,6 +17,7 @@ use super::replay::{Replay, rehearse};
 use super::{selection, write};
 use crate::context::app::App;
 use crate::context::view;
+use crate::features::team;
 
 /// What is `None` or false stays as it is. Empty text or an empty list removes the field.
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -59,6 +61,25 @@ pub struct Edited {
     pub contradicted: Vec<Memory>,
     /// Of the check, if one was given.
     pub replay: Option<Replay>,
+    had_private: bool,
+    /// Whether its words were given anew.
+    is_reworded: bool,
+}
+
+impl Edited {
+    /// All that whoever asked should be told. `settling` says how to settle a contradiction.
+    pub fn notes(&self, app: &App, settling: impl Fn(&Memory) -> String) -> Vec<String> {
+        let memory = &self.memory;
+        let mut notes = Vec::new();
+        if self.is_reworded {
+            notes.extend(view::screening(memory, self.had_private));
+        }
+        notes.extend(view::check_sentence(memory));
+        notes.extend(self.replay.as_ref().and_then(Replay::warning));
+        notes.extend(view::contradictions(memory, &self.contradicted, settling));
+        notes.extend(team::outdated_file(app, memory));
+        notes
+    }
 }
 
 pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<Edited> {
@@ -73,6 +94,8 @@ pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<E
         *files = files.iter().filter(|file| !file.is_empty()).map(|file| app.file_name(file)).collect();
     }
     let is_about_words = change.text.is_some() || change.reason.is_some() || change.until.is_some();
+    let is_reworded = change.text.is_some() || change.reason.is_some();
+    let had_private = change.text.iter().chain(&change.reason).any(|text| redact::has_private_span(text));
     let until = change.until.as_deref().map(|date| expiry(app, date)).transpose()?;
     let exceptions = if change.confirm { exceptions_to(app, &memory)? } else { Vec::new() };
     let replay = rehearse(app, change.check.as_deref(), &memory.text, writer)?;
@@ -94,7 +117,7 @@ pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<E
         tell_of_check(app, &memory);
     }
     let contradicted = app.store.contradicted_by(&memory)?;
-    Ok(Edited { memory, is_proposal, contradicted, replay })
+    Ok(Edited { memory, is_proposal, contradicted, replay, had_private, is_reworded })
 }
 
 /// Leaves the user a notice of the check that an agent has given to a rule that was there before.

@@ -14,6 +14,8 @@ use super::replay::{Replay, rehearse};
 use super::write;
 use crate::context::app::App;
 use crate::context::config::keys;
+use crate::context::view;
+use crate::features::team;
 
 #[derive(Default)]
 pub struct Note {
@@ -61,6 +63,16 @@ pub struct Remembered {
     pub replay: Option<Replay>,
     /// An agent's check was left out, since the memory was there already and is another's.
     pub is_check_declined: bool,
+}
+
+impl Remembered {
+    /// All that whoever asked should be told. `settling` says how to settle a contradiction.
+    pub fn notes(&self, app: &App, settling: impl Fn(&Memory) -> String) -> Vec<String> {
+        let mut notes = view::receipt(&app.store.zone, &self.written, settling);
+        notes.extend(self.replay.as_ref().and_then(Replay::warning));
+        notes.extend(team::outdated_file(app, &self.written.memory));
+        notes
+    }
 }
 
 pub fn remember(app: &App, note: Note, writer: Writer) -> Result<Remembered> {

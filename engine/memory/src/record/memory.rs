@@ -98,9 +98,9 @@ impl Content {
         }
     }
 
-    /// An agent's word does not overturn a rule of the user's.
+    /// An agent's or the team's word does not overturn a rule of the user's.
     pub fn outranks(&self, newer: &Self) -> bool {
-        self.is_users_rule() && newer.origin == Origin::Agent && !newer.confirmed
+        self.is_users_rule() && matches!(newer.origin, Origin::Agent | Origin::Team) && !newer.confirmed
     }
 
     /// The check given for it, or else the one that its own words imply.

@@ -1,6 +1,7 @@
 //! Adds a memory, unless the store already says the same.
 
 use sayonce_text::checks::Check;
+use sayonce_text::redact;
 
 use super::{Store, Writer, compiling, workspace};
 use crate::record::content::{Content, Kind, Origin, Scope, cure_in};
@@ -142,7 +143,7 @@ impl Store {
     }
 
     pub(crate) fn remember_as(&self, id: Id, content: Content, scope: Scope) -> Result<Written> {
-        let had_private = content.text.to_ascii_lowercase().contains("<private>");
+        let had_private = [&content.text].into_iter().chain(&content.reason).any(|it| redact::has_private_span(it));
         let mut content = self.admit(content)?;
         content.check_paths()?;
         content.verify_check()?;

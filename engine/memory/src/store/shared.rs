@@ -107,6 +107,32 @@ impl Store {
         gone.retain(|memory| memory.shared.is_some() && offers.iter().all(|offer| offer.id != memory.id));
         let withdrawal = |it: &Memory| self.project.header(Type::Forget, Some(&it.id));
         records.extend(gone.iter().map(|memory| withdrawal(memory).with(&Withdrawal { withdrawn: true })));
+        self.project.write(&records)?;
+        offers.iter().filter(|it| it.is_waiting() && accepts(it)).try_for_each(|offer| self.set_against_own(&offer.id))
+    }
+
+    /// Names, in a memory that was just accepted, the user's own that it contradicts, so that `review` asks.
+    fn set_against_own(&self, id: &Id) -> Result<()> {
+        let Some(mut memory) = self.find(id)? else { return Ok(()) };
+        let mut rivals = self.find_rivals(&memory)?;
+        rivals.retain(|rival| rival.origin != Origin::Team && rival.id != *id);
+        if rivals.is_empty() {
+            return Ok(());
+        }
+        let contradicts = rivals.into_iter().map(|rival| rival.id).collect();
+        let content = Content { contradicts, ..memory.content.clone() };
+        self.project.write(&[self.revise(&mut memory, content)])
+    }
+
+    /// Stops a file from waiting, and takes nothing from it. A new one is stored as forgotten, so that it can be
+    /// restored. A changed one keeps the wording that was accepted.
+    pub fn decline(&self, offer: &Offer) -> Result<()> {
+        if let Some(mut known) = offer.memory().filter(|known| known.is_live() && offer.is_waiting()) {
+            let content = Content { shared: Some(offer.version.clone()), ..known.content.clone() };
+            return self.project.write(&[self.revise(&mut known, content)]);
+        }
+        let mut records = self.adoption(offer);
+        records.push(self.project.header(Type::Forget, Some(&offer.id)).with(&Withdrawal { withdrawn: false }));
         self.project.write(&records)
     }
 

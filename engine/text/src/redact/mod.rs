@@ -116,3 +116,8 @@ fn head(text: &str, max_bytes: usize) -> &str {
 fn listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
 }
+
+/// Whether screening `text` cuts something that was marked as private.
+pub fn has_private_span(text: &str) -> bool {
+    text.to_ascii_lowercase().contains("<private>")
+}

@@ -65,6 +65,10 @@ pub const VECTOR_SEARCH: Key = Key {
 };
 pub const SYNC_PROJECT: Key = flag("sync.project", "Sync a project's memory; set it with --project to leave one out");
 pub const SYNC_USER: Key = flag("sync.user", "Sync the memories that apply in every project");
+pub const SYNC_AUTOMATIC: Key = Key {
+    default: "false",
+    ..flag("sync.automatic", "Sync in the background around sessions, once a remote is named")
+};
 pub const TEAM_TRUSTED: Key =
     Key { default: "false", ..flag("team.trusted", "Accept the repository's shared memories without being asked") };
 pub const MODEL: Key = text("model.name", Shape::Text, "none", "The model for recall by meaning; see `sayonce model`");
@@ -126,5 +130,6 @@ pub const ALL: &[Key] = &[
     SUMMARY_BYTES,
     SYNC_PROJECT,
     SYNC_USER,
+    SYNC_AUTOMATIC,
     TEAM_TRUSTED,
 ];

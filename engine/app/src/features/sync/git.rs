@@ -67,6 +67,34 @@ pub struct Git<'a> {
     has_branch: bool,
 }
 
+fn process(host: &dyn Host, folder: &str, arguments: &[&str], input: Vec<u8>) -> Process {
+    let start = ["git"].into_iter().chain(OVERRIDES.iter().flat_map(|setting| ["-c", setting]));
+    let can_ask = host.is_terminal(Stream::Input) && host.is_terminal(Stream::Errors);
+    let mut set = Vec::new();
+    if !can_ask {
+        set.extend(WITHOUT_PROMPTS.iter());
+    }
+    // Git's messages are told apart by their English words.
+    set.push(&("LC_ALL", "C"));
+    let set = set.into_iter().map(|(name, value)| (name.to_string(), Some(value.to_string())));
+    Process {
+        command: start.chain(arguments.iter().copied()).map(String::from).collect(),
+        folder: Some(folder.to_owned()),
+        environment: REMOVED_VARIABLES.iter().map(|name| (name.to_string(), None)).chain(set).collect(),
+        input,
+        timeout_ms: TIMEOUT_MS,
+        is_group: false,
+    }
+}
+
+/// Whether the remote's branch is at `commit`. Any failure is left for a fetch to explain.
+pub fn is_at(home: &Home, remote: &Remote, commit: &str) -> bool {
+    // A repository around the home, such as one of dotfiles, must not lend its settings.
+    let arguments = ["--git-dir=none", "ls-remote", "--", remote.for_git(), REFERENCE];
+    let listed = home.host.run(&process(&*home.host, &home.path, &arguments, Vec::new()));
+    listed.is_ok_and(|listed| listed.output == format!("{commit}\t{REFERENCE}\n").as_bytes())
+}
+
 impl<'a> Git<'a> {
     /// Fetches the branch's latest commit, if there is one.
     pub fn fetch(home: &'a Home, remote: &'a Remote) -> Result<Self> {
@@ -88,6 +116,12 @@ impl<'a> Git<'a> {
         Ok(git)
     }
 
+    /// The commit that was fetched, or pushed since.
+    pub fn commit(&self) -> Result<String> {
+        let output = self.run(&["--git-dir=git", "rev-parse", REFERENCE], Vec::new())?;
+        Ok(String::from_utf8_lossy(&output).trim().to_owned())
+    }
+
     fn start_empty(&self, hash: &str) -> Result<()> {
         self.run(&["init", "-q", "--bare", "--template=", hash, "git"], Vec::new()).map(drop)
     }
@@ -100,24 +134,7 @@ impl<'a> Git<'a> {
 
     fn attempt(&self, arguments: &[&str], input: Vec<u8>) -> Result<Finished> {
         let host = &*self.home.host;
-        let start = ["git"].into_iter().chain(OVERRIDES.iter().flat_map(|setting| ["-c", setting]));
-        let can_ask = host.is_terminal(Stream::Input) && host.is_terminal(Stream::Errors);
-        let mut set = Vec::new();
-        if !can_ask {
-            set.extend(WITHOUT_PROMPTS.iter());
-        }
-        // Git's messages are told apart by their English words.
-        set.push(&("LC_ALL", "C"));
-        let set = set.into_iter().map(|(name, value)| (name.to_string(), Some(value.to_string())));
-        let process = Process {
-            command: start.chain(arguments.iter().copied()).map(String::from).collect(),
-            folder: Some(self.folder.clone()),
-            environment: REMOVED_VARIABLES.iter().map(|name| (name.to_string(), None)).chain(set).collect(),
-            input,
-            timeout_ms: TIMEOUT_MS,
-            is_group: false,
-        };
-        let finished = host.run(&process);
+        let finished = host.run(&process(host, &self.folder, arguments, input));
         ensure!(host.metadata(&self.folder).is_some(), "a purge interrupted the sync; run it again");
         finished.map_err(|cause| anyhow!("cannot run git: {cause}; sync needs git on the PATH"))
     }

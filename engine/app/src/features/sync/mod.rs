@@ -3,6 +3,7 @@
 //! Invariant: git never merges. Each push is the union of the remote's records and this home's, made on top of the
 //! remote's latest commit, so there is no conflict to settle and no record to lose.
 
+pub mod automatic;
 mod git;
 mod groups;
 mod remote;
@@ -16,14 +17,16 @@ use sayonce_memory::record::id::Id;
 use sayonce_memory::record::line::{Record, Seal, Type};
 use sayonce_memory::record::time::Time;
 use sayonce_memory::record::vetting::vet;
+use sayonce_memory::storage::log;
 
 use self::git::{Git, Push};
 use self::groups::Group;
-use self::remote::{Last, Remote};
+use self::remote::{Agreement, Last, Remote};
 use self::tree::Stray;
 use self::union::{Arrivals, Logs, Owner};
 use crate::context::app::App;
 use crate::context::config::{Config, Source, keys};
+use crate::system::VERSION;
 use crate::system::finding::{self, Finding, Health};
 use crate::system::home::Home;
 
@@ -42,6 +45,7 @@ pub struct Outcome {
     pub has_purged_remote: bool,
     /// The lines and logs that were not taken or sent, each with its mend. All else was synced.
     pub problems: BTreeSet<String>,
+    agreed: Option<Agreement>,
 }
 
 /// Syncs with the remote that is `named`, which is then remembered, or else with the last one.
@@ -52,6 +56,16 @@ pub fn sync(app: &App, named: Option<&str>) -> Result<Outcome> {
         None => Last::read(home)?.context("no remote is known yet; name a git repository: sayonce sync REMOTE")?.remote,
     };
     let mut outcome = Outcome { remote: remote.to_string(), ..Outcome::default() };
+    let finish = |mut outcome: Outcome| {
+        // A problem is reported by every sync until it is mended.
+        let agreed = if outcome.problems.is_empty() { outcome.agreed.take() } else { None };
+        Last { remote: remote.clone(), at: Time(app.host().now()), agreed }.save(home)?;
+        automatic::note_success(home);
+        Ok(outcome)
+    };
+    if let Some(agreed) = standing_agreement(app, &remote)? {
+        return finish(Outcome { left_out: agreed.left_out.clone(), agreed: Some(agreed), ..outcome });
+    }
     let mut cause = String::new();
     for attempt in 0..ATTEMPTS {
         // Machines that collided must not try again in step.
@@ -60,10 +74,33 @@ pub fn sync(app: &App, named: Option<&str>) -> Result<Outcome> {
         app.host().sleep(attempt * u32::from(chance[0]) / 2);
         match exchange(app, &remote, &mut outcome)? {
             Push::Rejected(words) => cause = words,
-            Push::Done => return Last { remote, at: Time(app.host().now()) }.save(home).map(|()| outcome),
+            Push::Done => return finish(outcome),
         }
     }
     bail!("{remote} rejected the push {ATTEMPTS} times: {cause}. Nothing is lost; sync again once it takes pushes")
+}
+
+/// The last sync's agreement, if neither side has changed since.
+fn standing_agreement(app: &App, remote: &Remote) -> Result<Option<Agreement>> {
+    let Ok(Some(Last { remote: last, agreed: Some(agreed), .. })) = Last::read(&app.home) else { return Ok(None) };
+    let stands = last == *remote && agreed.home == digest(app)? && git::is_at(&app.home, remote, &agreed.commit);
+    Ok(stands.then_some(agreed))
+}
+
+/// Log files never change, so their names tell whether there is news. Their times tell of one that was tampered with.
+fn digest(app: &App) -> Result<Id> {
+    let home = &app.home;
+    let mut facts = vec![format!("{VERSION} {}", is_user_left_out(app)?)];
+    let keys = home.project_keys()?;
+    for key in &keys {
+        facts.push(format!("{key} {:?}", choice_for(home, key)?));
+    }
+    for owner in keys.into_iter().map(Owner::Project).chain([Owner::User]) {
+        let files = log::list(&*home.host, &owner.shelf(home).log_folder())?;
+        facts.extend(files.iter().map(|file| format!("{owner} {} {} {}", file.name, file.size, file.modified)));
+    }
+    facts.sort();
+    Ok(Id::derived(&[&facts.join("\n")]))
 }
 
 /// One log of this home, or of a project that is left out, and the remote's logs that belong to it.
@@ -81,17 +118,22 @@ fn settings(home: &Home, key: &Id) -> Result<Config> {
     Ok(config)
 }
 
+/// Whether the project has a setting of its own, and whether it is left out.
+fn choice_for(home: &Home, key: &Id) -> Result<(bool, bool)> {
+    let config = settings(home, key)?;
+    Ok((config.get(&keys::SYNC_PROJECT).1 == Source::Project, !config.flag(&keys::SYNC_PROJECT)))
+}
+
 /// A project stays left out under any key that it has had.
 fn is_left_out(home: &Home, group: &Group) -> Result<bool> {
-    let mut choices = Vec::new();
-    for key in group.keys() {
-        let config = settings(home, key)?;
-        let is_set_for_project = config.get(&keys::SYNC_PROJECT).1 == Source::Project;
-        let is_off = !config.flag(&keys::SYNC_PROJECT);
-        choices.push((is_set_for_project, is_off));
-    }
+    let choices = group.keys().map(|key| choice_for(home, key)).collect::<Result<Vec<_>>>()?;
     // A project's own setting outweighs the general one, and among equals "off" wins.
     Ok(choices.into_iter().max().is_some_and(|(_, is_off)| is_off))
+}
+
+/// One project's settings can leave the user's memory out, but not let it in.
+fn is_user_left_out(app: &App) -> Result<bool> {
+    Ok(!app.config.flag(&keys::SYNC_USER) || !settings(&app.home, &Id::derived(&[]))?.flag(&keys::SYNC_USER))
 }
 
 /// Whether none of these logs is closed to this release. One that is, is noted.
@@ -119,9 +161,7 @@ fn pairs(app: &App, theirs: &Logs, outcome: &mut Outcome) -> Result<Vec<Pair>> {
         let here = if is_left_out { owners(&group.here) } else { vec![union::unite(app, &group)?] };
         pairs.push(Pair { here, there: owners(&group.there), is_left_out });
     }
-    // One project's settings can leave the user's memory out, but not let it in.
-    let is_left_out =
-        !app.config.flag(&keys::SYNC_USER) || !settings(&app.home, &Id::derived(&[]))?.flag(&keys::SYNC_USER);
+    let is_left_out = is_user_left_out(app)?;
     if are_open(&app.home, &[Owner::User], outcome)? {
         pairs.push(Pair { here: vec![Owner::User], there: vec![Owner::User], is_left_out });
     }
@@ -201,6 +241,13 @@ fn exchange(app: &App, remote: &Remote, outcome: &mut Outcome) -> Result<Push> {
         pair.receive(app, &theirs, outcome)?;
         received.push((pair, theirs));
     }
+    // Before the logs are read, so that a write in between counts as news next time.
+    let home = digest(app)?;
+    let agree = |outcome: &mut Outcome| {
+        outcome.agreed =
+            Some(Agreement { commit: git.commit()?, home: home.clone(), left_out: outcome.left_out.clone() });
+        Ok(Push::Done)
+    };
     let mut sent = BTreeSet::new();
     let mut has_purged = false;
     let mut markers = Vec::new();
@@ -215,10 +262,10 @@ fn exchange(app: &App, remote: &Remote, outcome: &mut Outcome) -> Result<Push> {
     }
     drop_needless(&mut strays, &logs, outcome);
     let before = before.unwrap_or_default();
-    let after = tree::write(&logs, &strays);
+    let after = tree::write(&before, &logs, &strays);
     if before == after {
         outcome.problems.extend(tree::describe(&strays));
-        return Ok(Push::Done);
+        return agree(outcome);
     }
     if let rejected @ Push::Rejected(_) = git.push(&before, &after)? {
         return Ok(rejected);
@@ -231,7 +278,7 @@ fn exchange(app: &App, remote: &Remote, outcome: &mut Outcome) -> Result<Push> {
             return Ok(Push::Rejected("memories kept being purged meanwhile".into()));
         }
     }
-    Ok(Push::Done)
+    agree(outcome)
 }
 
 /// Removes what a killed or running sync holds of the remote. Returns where else purged words may be.
@@ -250,7 +297,10 @@ pub fn after_purge(home: &Home) -> Vec<String> {
 
 pub fn finding(app: &App) -> Option<Finding> {
     let (health, detail) = match Last::read(&app.home).transpose()? {
-        Ok(Last { remote, at }) => (Health::Ok, format!("last synced with {remote} on {}", at.date(&app.store.zone))),
+        Ok(_) if let Some(cause) = automatic::failure(&app.home) => (Health::Warning, cause),
+        Ok(Last { remote, at, .. }) => {
+            (Health::Ok, format!("last synced with {remote} on {}", at.date(&app.store.zone)))
+        }
         Err(error) => (Health::Warning, format!("{error:#}")),
     };
     Some(Finding { name: "sync".into(), health, detail })

@@ -2,7 +2,10 @@
 //!
 //! Invariant: its address may hold credentials, so only git is given it whole.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
+use sayonce_memory::record::id::Id;
 use sayonce_memory::record::time::Time;
 use sayonce_text::redact;
 use sayonce_text::words::one_line;
@@ -16,7 +19,7 @@ const FILE: &str = "sync.json";
 /// A shorter part of an address, such as the user `git`, is no secret and turns up in other words.
 const MIN_SECRET_BYTES: usize = 4;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Remote(String);
 
 /// What the last sync that succeeded left behind.
@@ -24,6 +27,17 @@ pub struct Remote(String);
 pub struct Last {
     pub remote: Remote,
     pub at: Time,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agreed: Option<Agreement>,
+}
+
+/// Both sides, when they last held the same. While neither has changed, a sync has nothing to do.
+#[derive(Serialize, Deserialize)]
+pub struct Agreement {
+    pub commit: String,
+    /// A digest of this home's logs, and of the settings that choose among them.
+    pub home: Id,
+    pub left_out: BTreeSet<String>,
 }
 
 impl Last {

@@ -1,13 +1,13 @@
 //! The files on the remote's branch: the logs, laid out as in a home.
 //!
-//! Invariant: the same records give the same files, however a home has packed them. Homes that agree push nothing.
+//! Invariant: a file changes only when one of its records goes, however the files were laid out. So homes that agree
+//! push nothing, a push is as small as its news, and release 0.1.0 may lay the files out in its own way.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 use sayonce_memory::record::id::Id;
-use sayonce_memory::record::line::{self, FORMAT, Record, Seal, Type};
-use sayonce_memory::record::time::Zone;
+use sayonce_memory::record::line::{FORMAT, Record, Seal, Type};
 
 use super::git::{BRANCH, Files};
 use super::union::{Logs, Owner};
@@ -17,6 +17,10 @@ const MARKER: &str = "sayonce-sync.txt";
 const MARKER_TEXT: &str = "`sayonce sync` keeps memory logs on this branch. Keep the repository private.\n";
 /// Git hosts refuse large files.
 const FILE_BYTES: usize = 8 * 1024 * 1024;
+/// Every commit lists all of a log's files, so this many of one size are merged.
+const MERGED_AT_ONCE: usize = 16;
+/// Files up to this are all of one size.
+const SMALL_BYTES: usize = 2048;
 
 fn owner_of(path: &str) -> Option<Owner> {
     let (owner, name) = path.split_once("/log/")?;
@@ -119,22 +123,59 @@ pub fn read(files: &Files) -> Result<(Logs, Vec<Stray>)> {
     Ok((logs, strays))
 }
 
-/// One file a month, so that old ones seldom change. Each log must be settled.
-pub fn write(logs: &Logs, strays: &[Stray]) -> Files {
+/// The files that hold `logs` and `strays`, and differ least from those `before`. Each log must be settled.
+pub fn write(before: &Files, logs: &Logs, strays: &[Stray]) -> Files {
     let mut files = Files::from([(MARKER.to_owned(), MARKER_TEXT.into())]);
     for stray in strays {
         files.entry(stray.path.clone()).or_default().extend(stray.line.iter().chain(b"\n"));
     }
     for (owner, records) in logs {
-        let mut months: BTreeMap<String, usize> = BTreeMap::new();
-        for record in records {
-            let date = record.at.date(Zone::UTC).to_string();
-            let month = date.rsplit_once('-').map_or(date.as_str(), |(month, _)| month);
-            let written = months.entry(month.to_owned()).or_default();
-            let path = format!("{owner}/log/{month}.{}.jsonl", *written / FILE_BYTES + 1);
-            *written += record.line().len();
-            files.entry(path).or_default().extend(line::encode([record]));
+        let mut unplaced: HashSet<_> = records.iter().map(|record| record.line().as_bytes()).collect();
+        let mut own = Files::new();
+        for (path, bytes) in before.iter().filter(|(path, _)| owner_of(path).as_ref() == Some(owner)) {
+            let kept = lines_of(path, bytes).into_iter().filter(|line| unplaced.remove(line.as_slice()));
+            let kept: Vec<u8> = kept.flat_map(|line| line.into_iter().chain([b'\n'])).collect();
+            match files.get_mut(path) {
+                Some(with_strays) => with_strays.extend(kept),
+                None if kept.is_empty() => {}
+                None => drop(own.insert(path.clone(), kept)),
+            }
         }
+        let news = records.iter().map(|record| record.line().as_bytes()).filter(|line| unplaced.contains(line));
+        for bytes in in_files(news) {
+            add(&mut own, owner, bytes);
+        }
+        files.extend(own);
     }
     files
+}
+
+fn in_files<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Vec<Vec<u8>> {
+    let mut files: Vec<Vec<u8>> = Vec::new();
+    for line in lines {
+        let mut file = files.pop_if(|last| last.len() < FILE_BYTES).unwrap_or_default();
+        file.extend(line.iter().chain(b"\n"));
+        files.push(file);
+    }
+    files
+}
+
+fn size_class(bytes: &[u8]) -> u32 {
+    (bytes.len() * MERGED_AT_ONCE / SMALL_BYTES).max(1).ilog(MERGED_AT_ONCE)
+}
+
+/// Adds a file to a log's, merged with those of its size if there are many.
+fn add(own: &mut Files, owner: &Owner, mut bytes: Vec<u8>) {
+    loop {
+        let class = size_class(&bytes);
+        let is_peer = |other: &[u8]| size_class(other) == class && other.len() <= FILE_BYTES / MERGED_AT_ONCE;
+        if own.values().filter(|other| is_peer(other)).count() + 1 < MERGED_AT_ONCE {
+            break;
+        }
+        bytes.extend(
+            own.extract_if(.., |_, other| is_peer(other)).take(MERGED_AT_ONCE - 1).flat_map(|(_, other)| other),
+        );
+    }
+    let name = Id::derived(&[&String::from_utf8_lossy(&bytes)]);
+    own.entry(format!("{owner}/log/{name}.jsonl")).or_default().extend(bytes);
 }

@@ -5,14 +5,16 @@
 
 mod file;
 mod folder;
+pub mod section;
 mod share;
 
 use anyhow::Result;
+use sayonce_memory::record::content::Content;
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::time::Zone;
 use sayonce_memory::store::shared::Acceptance;
-use sayonce_text::words::count;
+use sayonce_text::words::{count, one_line};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -69,6 +71,13 @@ impl Shared {
         view
     }
 
+    /// How a rule is guarded is each person's own choice.
+    fn differs_from(&self, memory: &Memory) -> bool {
+        let theirs = &self.offer.content;
+        let own = Content { time: theirs.time, guard: theirs.guard, ..memory.content.clone() };
+        file::write(&Zone::UTC, &self.id, &own) != file::write(&Zone::UTC, &self.id, theirs)
+    }
+
     /// All that accepting it would store.
     pub fn text(&self, zone: &Zone) -> String {
         file::write(zone, &self.offer.id, &self.offer.content)
@@ -89,6 +98,32 @@ pub fn accept(app: &App, versions: &[Id]) -> Result<Vec<Shared>> {
     let folder = Folder::read(app)?;
     follow(app.register(), &folder, versions)?;
     Ok(folder.waiting().filter(|shared| versions.contains(&shared.offer.version)).cloned().collect())
+}
+
+/// Declines the files with these versions, and returns them.
+pub fn decline(app: &App, versions: &[Id]) -> Result<Vec<Shared>> {
+    let mut files = Folder::read(app)?.files;
+    files.retain(|shared| versions.contains(&shared.offer.version) && shared.offer.acceptance != Acceptance::Declined);
+    files.iter().try_for_each(|shared| app.store.decline(&shared.offer))?;
+    Ok(files)
+}
+
+/// What to tell the user if `memory` no longer says what its file does, or replaces a memory that has one.
+pub fn outdated_file(app: &App, memory: &Memory) -> Option<String> {
+    if memory.shared.is_none() && memory.replaces.is_none() {
+        return None;
+    }
+    let folder = Folder::read(app).ok()?;
+    let file_of = |id: &Id| folder.files.iter().find(|shared| shared.offer.id == *id);
+    let id = &memory.id;
+    if let Some(own) = file_of(id) {
+        let path = one_line(&own.path);
+        return own
+            .differs_from(memory)
+            .then(|| format!("{path} is now out of date; `sayonce share {id}` rewrites it."));
+    }
+    let path = one_line(&file_of(memory.replaces.as_ref()?)?.path);
+    Some(format!("{path} is now out of date; delete it, and share this one with `sayonce share {id}`."))
 }
 
 fn follow(app: &App, folder: &Folder, versions: &[Id]) -> Result<()> {

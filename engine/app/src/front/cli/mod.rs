@@ -154,8 +154,7 @@ fn dispatch(host: Rc<dyn Host>, cli: Cli, console: &Console) -> Result<Next> {
     if let Command::Mcp { plugin, folder: named } = cli.command {
         // With no folder open, a client leaves its placeholder as it is.
         let named = named.and_then(|it| home.host.real_path(&home::absolute(&*home.host, &it).ok()?));
-        let folder = named.unwrap_or(folder);
-        return Ok(Next::ServeMcp(mcp::Server::new(home, folder, plugin)));
+        return Ok(Next::ServeMcp(mcp::Server::new(home, folder, named, plugin)));
     }
     if let Command::Ui(args) = cli.command {
         return Ok(Next::ServeUi(args.dashboard(home, folder, console)));

@@ -10,6 +10,7 @@ use super::Hook;
 use crate::agents::dialect::Answer;
 use crate::agents::transcript::Bookmark;
 use crate::context::config::keys;
+use crate::features::sync::automatic::{self, Occasion};
 use crate::features::{import, summary, team};
 use crate::ops::{disclosure, upkeep};
 use crate::system::faults;
@@ -59,6 +60,10 @@ impl Hook<'_> {
         notices.extend(awaiting_trust);
         if source != "compact" && self.dialect.notice_field.is_some() {
             notices.extend(self.attempt(disclosure::take_untold(self.app)).flatten());
+            notices.extend(automatic::take_notice(self.app));
+        }
+        if source != "compact" {
+            self.attempt(automatic::start_if_due(self.app, Occasion::Session));
         }
         Answer { context, notices, ..Answer::default() }
     }

@@ -11,6 +11,7 @@ use super::Hook;
 use crate::agents::dialect::{Answer, Moment};
 use crate::context::config::keys;
 use crate::features::summary;
+use crate::features::sync::automatic::{self, Occasion};
 use crate::ops::upkeep;
 use crate::system::faults;
 
@@ -76,6 +77,7 @@ impl Hook<'_> {
         self.attempt(summary::queue::add(self.app, &self.session, moment == Moment::SessionEnd));
         if moment == Moment::SessionEnd {
             self.attempt(summary::queue::start_if_due(self.app));
+            self.attempt(automatic::start_if_due(self.app, Occasion::Session));
             return Answer::default();
         }
         answer.notices.extend(self.attempt(self.session.take_notices()).unwrap_or_default());
@@ -84,6 +86,7 @@ impl Hook<'_> {
         }
         self.attempt(upkeep::trim_history_if_due(self.app));
         self.attempt(upkeep::catch_up(self.app));
+        self.attempt(automatic::start_if_due(self.app, Occasion::Turn));
         answer
     }
 }

@@ -24,8 +24,8 @@ use self::arguments::Arguments;
 pub use self::frames::{Frame, Frames};
 use self::prompts::{PROMPTS, Prompt};
 use self::size::{RESULT_BYTES, bounded};
-pub(super) use self::tools::TOOLS;
 use self::tools::Effect;
+pub(super) use self::tools::TOOLS;
 use self::workplace::{Workplace, why_no_project};
 use super::hints::Hints;
 use crate::agents::setup;
@@ -57,11 +57,11 @@ pub struct Reply {
 }
 
 impl Server {
-    pub(crate) fn new(home: Home, folder: String, is_plugin: bool) -> Self {
+    pub(crate) fn new(home: Home, folder: String, given: Option<String>, is_plugin: bool) -> Self {
         let host = &*home.host;
         let has_own = |user: String| setup::has_own_server(host, &user, &Checkout::around(host, &folder).root);
         let is_double = is_plugin && home::user_folder(host).is_ok_and(has_own);
-        Self { home, workplace: Workplace::new(folder), is_double, graphs: Graphs::default() }
+        Self { home, workplace: Workplace::new(folder, given), is_double, graphs: Graphs::default() }
     }
 
     pub fn instructions(&self) -> Option<&'static str> {

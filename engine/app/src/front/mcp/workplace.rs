@@ -20,16 +20,18 @@ enum Roots {
     /// They hold the server's own folder, or none of them can be a project.
     Needless,
     Chosen(String),
+    /// The client named the folder when it started the server.
+    Given(String),
 }
 
 impl Workplace {
-    pub fn new(started_in: String) -> Self {
-        Self { started_in, roots: RefCell::new(Roots::Unknown) }
+    pub fn new(started_in: String, given: Option<String>) -> Self {
+        Self { started_in, roots: RefCell::new(given.map_or(Roots::Unknown, Roots::Given)) }
     }
 
     pub fn folder(&self, host: &dyn Host) -> String {
         match &*self.roots.borrow() {
-            Roots::Chosen(root) => root.clone(),
+            Roots::Chosen(root) | Roots::Given(root) => root.clone(),
             Roots::Unknown | Roots::Needless => home::followed_folder(host, &self.started_in),
         }
     }
@@ -44,7 +46,9 @@ impl Workplace {
     }
 
     pub fn forget_roots(&self) {
-        self.roots.replace(Roots::Unknown);
+        if !matches!(*self.roots.borrow(), Roots::Given(_)) {
+            self.roots.replace(Roots::Unknown);
+        }
     }
 
     pub fn take_roots(&self, host: &dyn Host, uris: &[String]) {

@@ -10,7 +10,7 @@ use super::arguments::Arguments;
 use crate::context::app::App;
 use crate::context::view;
 use crate::ops::change::{self, Change, Edited};
-use crate::ops::remember::{self, Decision, Note, Remembered, Ruling};
+use crate::ops::remember::{self, Decision, Note, Ruling};
 use crate::ops::removal;
 use crate::ops::replay::Replay;
 
@@ -18,8 +18,11 @@ use crate::ops::replay::Replay;
 const VERDICTS: &[(&str, Verdict)] =
     &[("approved", Verdict::Approve), ("edited", Verdict::Edit), ("rejected", Verdict::Reject)];
 
+fn confirming(old: &Memory) -> String {
+    format!("If so, call remember with the same text and replaces: \"{}\".", old.id)
+}
+
 fn receipt(app: &App, written: &Written) -> String {
-    let confirming = |old: &Memory| format!("If so, call remember with the same text and replaces: \"{}\".", old.id);
     view::receipt(&app.store.zone, written, confirming).join("\n")
 }
 
@@ -40,13 +43,12 @@ fn add_note(app: &App, kind: Option<Kind>, field: &str, arguments: &Arguments) -
         },
         ..Note::default()
     };
-    let Remembered { written, replay, is_check_declined } = remember::remember(app, note, Writer::Agent)?;
-    let mut lines = vec![receipt(app, &written)];
-    lines.extend(replay.and_then(|replay| replay.warning()));
-    if is_check_declined {
+    let remembered = remember::remember(app, note, Writer::Agent)?;
+    let mut lines = remembered.notes(app, confirming);
+    if remembered.is_check_declined {
         lines.push("Your check was left out: another's rule takes one only if it has none, and with examples.".into());
     }
-    lines.extend(remember::ask_for_check(app, &written.memory));
+    lines.extend(remember::ask_for_check(app, &remembered.written.memory));
     Ok(lines.join("\n"))
 }
 
@@ -95,23 +97,20 @@ pub fn update_memory(app: &App, arguments: &Arguments) -> Result<String> {
         pinned: arguments.flag("pin"),
         ..Change::default()
     };
-    let Edited { memory, is_proposal, contradicted, replay } =
-        change::edit(app, &arguments.required("id"), change, Writer::Agent)?;
-    let warning = replay.as_ref().and_then(Replay::warning);
-    if is_proposal {
-        let Memory { id, .. } = &memory;
+    let edited = change::edit(app, &arguments.required("id"), change, Writer::Agent)?;
+    let Edited { memory, replay, .. } = &edited;
+    if edited.is_proposal {
+        let Memory { id, .. } = memory;
         let mut lines = vec![format!(
             "Proposed. {id} is not an agent's, so it holds as it is until the user decides in `sayonce review`."
         )];
         if replay.is_some() {
-            lines.extend(view::check_sentence(&memory).into_iter().chain(warning));
+            lines.extend(view::check_sentence(memory).into_iter().chain(replay.as_ref().and_then(Replay::warning)));
         }
         return Ok(lines.join("\n"));
     }
-    let lines = [format!("Updated {} {}.", memory.kind, memory.id)].into_iter().chain(view::check_sentence(&memory));
     let forgetting = |old: &Memory| format!("If so, call forget with id: \"{}\".", old.id);
-    let rivals = view::contradictions(&memory, &contradicted, forgetting);
-    Ok(lines.chain(warning).chain(rivals).collect::<Vec<_>>().join("\n"))
+    Ok([vec![format!("Updated {} {}.", memory.kind, memory.id)], edited.notes(app, forgetting)].concat().join("\n"))
 }
 
 pub fn forget(app: &App, arguments: &Arguments) -> Result<String> {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::routes::Arguments;
 use crate::context::app::App;
 use crate::context::view;
-use crate::ops::change::{self, Edited};
+use crate::ops::change;
 use crate::ops::find::Reach;
 use crate::ops::remember::{self, Note};
 use crate::ops::removal::{self, Target};
@@ -148,17 +148,14 @@ pub fn remember(app: &App, arguments: &mut Arguments) -> Result<Value> {
         replaces: arguments.take("replaces")?,
         ..Note::default()
     };
-    let written = remember::remember(app, note, Writer::User)?.written;
-    let notes = view::receipt(&app.store.zone, &written, ask_in_inbox);
-    Ok(json!({ "memory": view::memory(&written.memory), "notes": notes }))
+    let remembered = remember::remember(app, note, Writer::User)?;
+    Ok(json!({ "memory": view::memory(&remembered.written.memory), "notes": remembered.notes(app, ask_in_inbox) }))
 }
 
 pub fn edit(app: &App, arguments: &mut Arguments) -> Result<Value> {
     let id: String = arguments.take("id")?;
-    let Edited { memory, contradicted, .. } = change::edit(app, &id, arguments.take("change")?, Writer::User)?;
-    let mut notes = Vec::from_iter(view::check_sentence(&memory));
-    notes.extend(view::contradictions(&memory, &contradicted, ask_in_inbox));
-    Ok(json!({ "memory": view::memory(&memory), "notes": notes }))
+    let edited = change::edit(app, &id, arguments.take("change")?, Writer::User)?;
+    Ok(json!({ "memory": view::memory(&edited.memory), "notes": edited.notes(app, ask_in_inbox) }))
 }
 
 /// With the `plan` of a dry run, it erases what that showed or nothing.

@@ -96,7 +96,8 @@ fn retell(session: &Session, mentioned: &mut Mentioned) -> Result<Value> {
             | Happening::Reply { .. }
             | Happening::Overwriting { .. }
             | Happening::Venue(_)
-            | Happening::Invoked | Happening::Remark { .. }
+            | Happening::Invoked
+            | Happening::Remark { .. }
             | Happening::Looked(_) => {}
         }
     }

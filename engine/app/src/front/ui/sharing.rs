@@ -14,7 +14,7 @@ pub fn waiting(app: &App) -> Result<Vec<Value>> {
 }
 
 pub fn share(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    Ok(json!({ "shared": sharing::share(app, &[arguments.take("id")?])? }))
+    Ok(json!({ "shared": sharing::share(app, &[arguments.take("id")?], None)?.written }))
 }
 
 pub fn trust(app: &App, arguments: &mut Arguments) -> Result<Value> {

@@ -74,18 +74,28 @@ pub const DIALECT: Dialect = Dialect {
 
 /// The reply is among the last records, and only hooks' own records follow it.
 const REPLY_REACH: u64 = 256 * 1024;
+const REPLY_LOOKS: u32 = 20;
+const REPLY_PAUSE_MS: u32 = 25;
 
 fn folder(machine: Machine) -> String {
     machine.moved_by("COPILOT_HOME").unwrap_or_else(|| machine.in_user_folder(".copilot"))
 }
 
+/// The client writes its log a moment after it has started the hook.
 fn reply(host: &dyn Host, payload: &Payload) -> Option<String> {
     let path = payload.transcript()?;
-    let start = host.metadata(path)?.size.saturating_sub(REPLY_REACH);
-    let records = records_with(host, path, start, ".message\"").ok()?;
-    let last = records.iter().rfind(|it| it["type"] == "assistant.message" || it["type"] == "user.message")?;
-    let text = last["data"]["content"].as_str()?;
-    (last["type"] == "assistant.message").then(|| text.to_owned())
+    for _ in 0..REPLY_LOOKS {
+        let start = host.metadata(path).map_or(0, |file| file.size.saturating_sub(REPLY_REACH));
+        let records = records_with(host, path, start, ".message\"").unwrap_or_default();
+        if let Some(last) = records.iter().rfind(|it| it["type"] == "assistant.message" || it["type"] == "user.message")
+            && last["type"] == "assistant.message"
+            && last["data"]["toolRequests"].get(0).is_none()
+        {
+            return last["data"]["content"].as_str().map(String::from);
+        }
+        host.sleep(REPLY_PAUSE_MS);
+    }
+    None
 }
 
 fn result(_: &dyn Host, payload: &Payload, is_command: bool) -> ToolResult {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
+use crate::features::team::section;
+
 /// Each piece repeats its heading and its lead-in, so longer ones are pieces of their own.
 const MAX_HEADING_BYTES: usize = 300;
 const MAX_LEAD_IN_BYTES: usize = 1000;
@@ -53,14 +55,19 @@ fn item_text(item: &str) -> String {
     text.lines().map(outdented).collect::<Vec<_>>().join("\n")
 }
 
-/// Comments are notes to the file's editors. One inside code is code.
+/// Comments are notes to the file's editors. One inside code is code. The team's section goes like a comment, since its
+/// memories come in by `trust`.
 fn comments(text: &str) -> Vec<Range<usize>> {
     let starts = Parser::new(text).into_offset_iter().filter_map(|(event, range)| match event {
         Event::Html(html) | Event::InlineHtml(html) => Some(range.start + html.find("<!--")?),
         _ => None,
     });
+    let teams = section::find(text).ok().flatten();
     let mut comments: Vec<Range<usize>> = Vec::new();
     for start in starts {
+        if let Some(teams) = teams.as_ref().filter(|teams| teams.start == start) {
+            comments.push(teams.clone());
+        }
         if comments.last().is_some_and(|last| start < last.end) {
             continue;
         }

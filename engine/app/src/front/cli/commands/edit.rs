@@ -8,7 +8,7 @@ use crate::context::app::App;
 use crate::context::view;
 use crate::front::cli::choice;
 use crate::front::console::Console;
-use crate::ops::change::{self, Change, Edited};
+use crate::ops::change::{self, Change};
 
 /// Change a memory: reword, move, pin, confirm or revive it, or close a goal
 #[derive(clap::Args)]
@@ -94,12 +94,10 @@ impl Args {
             accept: self.accept,
             revive: self.revive,
         };
-        let Edited { memory, contradicted, replay, .. } = change::edit(app, &self.id, change, Writer::User)?;
-        let mut lines = console.memory_lines([&memory]);
-        lines.extend(view::check_sentence(&memory));
-        lines.extend(replay.and_then(|replay| replay.warning()));
-        lines.extend(view::contradictions(&memory, &contradicted, super::remember::forgetting));
-        console.emit(|| view::memory(&memory), || lines);
+        let edited = change::edit(app, &self.id, change, Writer::User)?;
+        let lines =
+            || [console.memory_lines([&edited.memory]), edited.notes(app, super::remember::forgetting)].concat();
+        console.emit(|| view::memory(&edited.memory), lines);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use crate::context::app::App;
 use crate::context::view;
 use crate::front::cli::choice;
 use crate::front::console::Console;
-use crate::ops::remember::{Note, Remembered, remember};
+use crate::ops::remember::{Note, remember};
 use crate::system::text_file;
 
 /// Store a memory
@@ -76,10 +76,8 @@ impl Args {
         let examples = Examples { must_stop, must_pass };
         let note =
             Note { text, kind, scope, reason, files, paths, replaces, until, check, examples, guard, pinned: pin };
-        let Remembered { written, replay, .. } = remember(app, note, Writer::User)?;
-        let mut lines = view::receipt(&app.store.zone, &written, forgetting);
-        lines.extend(replay.and_then(|replay| replay.warning()));
-        console.emit(|| view::memory(&written.memory), || lines);
+        let remembered = remember(app, note, Writer::User)?;
+        console.emit(|| view::memory(&remembered.written.memory), || remembered.notes(app, forgetting));
         Ok(())
     }
 }

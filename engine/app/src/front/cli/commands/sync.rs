@@ -15,10 +15,14 @@ use crate::system::reporter::Reporter;
 #[command(after_help = "Examples:
   sayonce sync git@example.com:me/memory.git
   sayonce sync
+  sayonce config set sync.automatic true
   sayonce config set sync.project false --project")]
 pub struct Args {
     /// A private repository's address or folder; it is remembered for the next time
     remote: Option<String>,
+    /// Started by a hook: nobody is watching, and it must end by itself
+    #[arg(long, hide = true)]
+    detached: bool,
 }
 
 const HISTORY_NOTE: &str = "What you purged is gone from the remote's latest files, but its git history still holds \
@@ -43,6 +47,9 @@ fn notes(outcome: &sync::Outcome) -> Vec<String> {
 
 impl Args {
     pub fn run(self, app: &App, console: &Console) -> Result<()> {
+        if self.detached {
+            return sync::automatic::run(app);
+        }
         console.announce("Syncing… ");
         let outcome = sync::sync(app, self.remote.as_deref())?;
         let remote = &outcome.remote;
