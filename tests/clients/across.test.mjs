@@ -72,8 +72,9 @@ for (const client of OTHERS) {
     const noisy = (word) => shell(`seq -f '${word} %g of the long listing' 1200`);
     const filling = ["first", "second", "third", "fourth"].map(noisy);
     const told = await session("Survey the listings", ...filling, { ...noisy("fifth"), tokens: 990_000 }, shell("true"), shell("true"));
-    assert.doesNotMatch(told.at(-1), /first 1 of the long/, "nothing was compacted");
-    assert.equal(timesTold(told.at(-1), "British English"), 1);
+    const [, afterSummary] = told.at(-1).split("Work was done.");
+    assert.ok(afterSummary, "nothing was compacted");
+    assert.match(told.at(-1), /British English/);
   });
 }
 

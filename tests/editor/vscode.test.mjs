@@ -66,8 +66,8 @@ test("a selection is remembered with its file, and the executable recalls it", a
   await editor.page.locator(".view-line", { hasText: "roundLine" }).click();
   await editor.page.keyboard.press("Control+A");
   await editor.command("sayonce: Remember the Selection");
-  await editor.answer("What should your agent know?", "Rounding happens per line");
-  await editor.sees("Remembered note");
+  await editor.answer("What should your agent know in shop?", "Rounding happens per line");
+  await editor.sees("shop: Remembered file");
   const [{ text, kind, files, origin }] = box.json("recall", "rounding").results;
   assert.deepEqual(
     [text, kind, files, origin],
@@ -85,7 +85,7 @@ test("the status item counts the file's notes, and marks stale ones", async () =
 
 test("a rule added in the editor guards the agent", async () => {
   await editor.command("sayonce: Add a Rule");
-  await editor.answer("A rule reaches every session", "Use pnpm, never npm");
+  await editor.answer("A rule for shop", "Use pnpm, never npm");
   await editor.row("Use pnpm, never npm").waitFor();
   assert.equal(box.session().propose("npm install").decision, "deny");
 });
@@ -126,4 +126,82 @@ test("the editor starts the bundled MCP server and finds its tools", async () =>
   await editor.pick("sayonce");
   await editor.pick("Start Server");
   await editor.sees(new RegExp(`Discovered\\s${result.tools.length}\\stools`), ".panel");
+});
+
+const BLOCK = "    if (late) {\n      charge();\n    }";
+
+async function openFile(name, words) {
+  await editor.offer(name);
+  await editor.pick(name);
+  await editor.page.locator(".view-line", { hasText: words }).first().click();
+}
+
+test("a selection keeps its indentation, and a refused note its words; a private span is mentioned", async () => {
+  box.write("fees.txt", `${BLOCK}\n`);
+  await openFile("fees.txt", "late");
+  await editor.page.keyboard.press("Control+A");
+  await editor.command("sayonce: Remember the Selection");
+  const long = "Late fees matter. ".repeat(4000);
+  await editor.answer("What should your agent know", long);
+  await editor.sees(/limit/, ".quick-input-widget");
+  assert.equal(await editor.input.inputValue(), long);
+  await editor.answer("What should your agent know", "Fees are daily <private>for Sam</private>");
+  await editor.sees("marked private was left out");
+  assert.ok(texts("--file", "fees.txt")[0].endsWith(`\n\n${BLOCK}`));
+});
+
+test("a note on unsaved text is not stale once that text is saved", async () => {
+  box.write("tax.txt", "const rate = 20;\n");
+  await openFile("tax.txt", "rate");
+  await editor.page.keyboard.press("End");
+  await editor.page.keyboard.type(" const cap = 5;");
+  await editor.command("sayonce: Remember the Selection");
+  await editor.answer("What should your agent know", "The cap is set by law");
+  await editor.row("The cap is set by law").waitFor();
+  await editor.command("File: Save");
+  while (!box.memories("--file", "tax.txt")[0].confirmed) await editor.page.waitForTimeout(100);
+  await editor.sees(/^\s*1 note\s*$/, ".statusbar");
+  assert.equal(box.json("recall", "cap law").results[0].stale, undefined);
+});
+
+test("it says why a line is there", async () => {
+  const session = box.session();
+  session.prompt("Give loyal customers a discount");
+  session.wrote("discount.txt", "const loyal = 10;\n");
+  session.stop("I added a discount of ten percent.");
+  await openFile("discount.txt", "loyal");
+  await editor.command("sayonce: Why Is This Line Here?");
+  await editor.sees(/Give\sloyal\scustomers/, ".editor-instance");
+});
+
+test("it says what is connected, and connects Copilot's hooks", async () => {
+  await editor.sees("No agent is connected", ".sidebar");
+  await editor.command("sayonce: Connect Copilot");
+  await editor.page.getByRole("button", { name: "Connect", exact: true }).click();
+  await editor.sees("Connected: vscode.", ".sidebar");
+  assert.match(box.run("doctor"), /ok +vscode hooks/);
+});
+
+test("with several folders, a command names and uses the project of the open file", async () => {
+  const blog = box.newProject("blog");
+  const theme = box.newProject("blog/theme");
+  box.write(join(blog, "post.txt"), "A post\n");
+  box.write(join(theme, "colours.txt"), "Some colours\n");
+  const folders = [box.project, blog].map((path) => ({ path }));
+  await editor.openWorkspace(box.write(join(box.home, "all.code-workspace"), JSON.stringify({ folders })));
+  for (const [file, words, name, cwd] of [["post.txt", "post", "blog", blog], ["colours.txt", "colours", "theme", theme]]) {
+    await openFile(file, words);
+    await editor.command("sayonce: Add a Rule");
+    await editor.answer(`A rule for ${name}`, `Keep the ${words} short`);
+    await editor.sees(`${name}: Remembered rule`);
+    assert.deepEqual(texts("--kind", "rule", { cwd }), [`Keep the ${words} short`]);
+
+    // Reading a memory must not lose the project.
+    for (let times = 0; times < 2; times++) {
+      await editor.command("sayonce: Search Memories");
+      await editor.page.getByPlaceholder(`Search memories in ${name}`).waitFor();
+      await editor.pick(`Keep the ${words} short`);
+      await editor.sees(/scope\s+project/, ".editor-instance");
+    }
+  }
 });

@@ -50,6 +50,13 @@ export class Workbench {
     this.choices = this.page.locator(".quick-input-list .monaco-list-row");
   }
 
+  async openWorkspace(file) {
+    await this.page.goto(`${new URL(this.page.url()).origin}/?workspace=${file}`);
+    await this.page.getByRole("button", { name: /Yes, I trust/ }).click();
+    await this.page.getByRole("tab", { name: "sayonce" }).click();
+    await this.row("blog").waitFor();
+  }
+
   sees(words, place = "body") {
     return this.page.locator(place).getByText(words).filter({ visible: true }).first().waitFor();
   }

@@ -1,78 +1,52 @@
 // The commands.
 
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-
-import type { Memory, Note } from "sayonce";
+import type { Memory } from "sayonce";
 import * as vscode from "vscode";
 
+import type { Connection } from "./connection";
 import { pickAmong, pickBySearch } from "./picker";
-import type { Project, Projects } from "./projects";
+import { type Projects, nameOf } from "./projects";
 import type { Reader } from "./reader";
 import { notesOnOpenFile } from "./status";
 import type { Row } from "./tree";
 import { complain } from "./words";
+import { addRule, remember } from "./writing";
 
 const { window } = vscode;
 
-function store(projects: Projects, { library }: Project, note: Note): void {
-  const { kind, id, text } = library.remember(note);
-  projects.changed();
-  const redacted = text.includes("[redacted") ? " A secret in it was redacted." : "";
-  void window.showInformationMessage(`Remembered ${kind === "file" ? "note" : kind} ${id}.${redacted}`);
-}
-
-async function remember(projects: Projects): Promise<void> {
+async function why(projects: Projects, reader: Reader): Promise<void> {
   const editor = window.activeTextEditor;
-  const selection =
-    editor?.selections
-      .map((each) => editor.document.getText(each).trim())
-      .join("\n")
-      .trim() ?? "";
-  const project = await projects.current();
-  if (!project) return;
-  const file = projects.of(editor?.document.uri) ? editor?.document.uri.fsPath : undefined;
-  const words = await window.showInputBox({
-    title: "What should your agent know?",
-    prompt: selection ? "The selection is kept below your words, or alone if you write none." : undefined,
-    ignoreFocusOut: true,
-    validateInput: (typed) => (selection || typed.trim() ? undefined : "Write a note, or select some text first."),
-  });
-  if (words === undefined) return;
-  const text = `${words.trim()}\n\n${selection}`.trim();
-  store(projects, project, file ? { text, kind: "file", files: [file] } : { text });
-}
-
-async function addRule(projects: Projects): Promise<void> {
-  const project = await projects.current();
-  if (!project) return;
-  const prompt = "A rule reaches every session in this project.";
-  const text = await window.showInputBox({ prompt, placeHolder: "Use pnpm, never npm", ignoreFocusOut: true });
-  if (text?.trim()) store(projects, project, { text, kind: "rule" });
+  const project = await projects.around(editor?.document.uri);
+  if (!editor || !project) throw new Error("put the cursor on a line of a file in the workspace");
+  if (editor.document.isDirty) throw new Error("save the file first, since its lines may have moved");
+  const line = editor.selection.active.line + 1;
+  const text = await projects.run(project, ["why", "--", `${editor.document.uri.fsPath}:${line}`]);
+  await reader.showText(`Why line ${line}`, text, vscode.ViewColumn.Beside);
 }
 
 async function forget(projects: Projects, row?: Row): Promise<void> {
   const project = row?.subject?.project ?? (await projects.current());
-  const memory = project && (row?.subject?.memory ?? (await pickBySearch(project.library, "The memory to forget")));
+  const memory = project && (row?.subject?.memory ?? (await pickBySearch(project.library, `The memory to forget in ${nameOf(project)}`)));
   if (!memory) return;
   project.library.forget(memory.id);
   projects.changed();
   if (!(await window.showInformationMessage(`Forgot ${memory.kind} ${memory.id}.`, "Undo"))) return;
-  const { command, args, cwd, env } = projects.invocation(project, "restore", memory.id);
-  await promisify(execFile)(command, args, { cwd: cwd.fsPath, env: { ...process.env, ...env } });
+  await projects.run(project, ["restore", memory.id]);
   projects.changed();
 }
 
-export function registerCommands(projects: Projects, reader: Reader): vscode.Disposable[] {
+export function registerCommands(projects: Projects, reader: Reader, connection: Connection): vscode.Disposable[] {
   const open = async (memory: Memory | undefined) => memory && reader.show(memory);
   const commands: Record<string, (argument: never) => Promise<unknown>> = {
     open,
     remember: () => remember(projects),
     addRule: () => addRule(projects),
+    why: () => why(projects, reader),
+    connect: () => connection.connect(),
     forget: (row?: Row) => forget(projects, row),
     async search() {
       const project = await projects.current();
-      return open(project && (await pickBySearch(project.library, "Search memories")));
+      return open(project && (await pickBySearch(project.library, `Search memories in ${nameOf(project)}`)));
     },
     async showNotes() {
       const notes = notesOnOpenFile(projects);

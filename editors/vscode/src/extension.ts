@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 
 import { registerCommands } from "./commands";
+import { Connection } from "./connection";
 import { registerMcpServer } from "./mcp";
 import { Projects } from "./projects";
 import { Reader } from "./reader";
@@ -12,14 +13,16 @@ import { registerTree } from "./tree";
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const projects = new Projects(context.asAbsolutePath("dist/runtime"));
   const reader = new Reader();
+  const connection = new Connection(projects);
   await projects.reopen();
   context.subscriptions.push(
     projects,
     reader,
-    ...registerCommands(projects, reader),
-    ...registerTree(projects),
+    connection,
+    ...registerCommands(projects, reader, connection),
+    ...registerTree(projects, connection),
     ...registerStatusItem(projects),
-    registerMcpServer(projects, context.extension.packageJSON.version),
+    registerMcpServer(projects, connection, context.extension.packageJSON.version),
   );
   // Until now the sidebar was empty only because nothing had been read.
   await vscode.commands.executeCommand("setContext", "sayonce.isReady", true);

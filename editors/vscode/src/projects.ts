@@ -1,6 +1,8 @@
 // The memory of each workspace folder, and word of when it changes.
 
-import { join } from "node:path";
+import { execFile } from "node:child_process";
+import fs from "node:fs";
+import { basename, dirname, join } from "node:path";
 
 import { type Library, open } from "sayonce";
 import * as vscode from "vscode";
@@ -9,11 +11,22 @@ import { complain } from "./words";
 
 /** An agent's turn writes several files at once. */
 const SETTLE_MS = 200;
+const POLL_MS = 1000;
+
+/** Changes whenever a log does. The editor's watchers miss folders outside the workspace, and ones that are new. */
+async function stateOf(home: string): Promise<string> {
+  const keys = await fs.promises.readdir(join(home, "projects")).catch(() => []);
+  const logs = ["user", ...keys.map((key) => `projects/${key}`)].map((shelf) => join(home, shelf, "log"));
+  const times = await Promise.all(logs.map((log) => fs.promises.stat(log).then((it) => it.mtimeMs, () => 0)));
+  return times.join();
+}
 
 export interface Project {
   folder: vscode.WorkspaceFolder;
   library: Library;
 }
+
+export const nameOf = ({ library }: Project) => basename(library.root);
 
 export class Projects implements vscode.Disposable {
   all: Project[] = [];
@@ -26,7 +39,9 @@ export class Projects implements vscode.Disposable {
   readonly onDidReopen = this.#reopened.event;
 
   readonly #listeners: vscode.Disposable[];
-  #watcher: vscode.FileSystemWatcher | undefined;
+  #poller: NodeJS.Timeout | undefined;
+  /** The active editor may be one of ours, or none while a list has the focus. */
+  #lastFile = vscode.window.activeTextEditor?.document.uri;
   #timer: NodeJS.Timeout | undefined;
   #openings = 0;
 
@@ -41,6 +56,9 @@ export class Projects implements vscode.Disposable {
       workspace.onDidChangeTextDocument(
         ({ document: it }) => it.uri.scheme === "file" && !it.isDirty && this.changed(),
       ),
+      window.onDidChangeActiveTextEditor((editor) => {
+        if (editor?.document.uri.scheme === "file") this.#lastFile = editor.document.uri;
+      }),
       window.onDidChangeWindowState(({ focused }) => focused && this.changed()),
     ];
   }
@@ -48,10 +66,9 @@ export class Projects implements vscode.Disposable {
   async reopen(): Promise<void> {
     const opening = ++this.#openings;
     const home = vscode.workspace.getConfiguration("sayonce").get<string>("home")?.trim() || undefined;
-    const wasm = join(this.runtime, "engine.wasm");
     const opened: Project[] = [];
     for (const folder of vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === "file") ?? []) {
-      await open({ folder: folder.uri.fsPath, home, wasm }).then(
+      await open({ folder: folder.uri.fsPath, home, wasm: this.#wasm }).then(
         (library) => opened.push({ folder, library }),
         complain,
       );
@@ -64,12 +81,14 @@ export class Projects implements vscode.Disposable {
   }
 
   #watch(home: string | undefined): void {
-    this.#watcher?.dispose();
+    clearInterval(this.#poller);
     if (home === undefined) return;
-    this.#watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.file(home), "**"));
-    // When a folder is new, only the folder may be reported. Journals change at every tool call, and hold no memory.
-    this.#watcher.onDidCreate(({ path }) => !/\/sessions\/[^/]*$/.test(path) && this.changed());
-    this.#watcher.onDidDelete(({ path }) => !/\/sessions\/[^/]*$/.test(path) && this.changed());
+    let last: string | undefined;
+    this.#poller = setInterval(async () => {
+      const state = await stateOf(home);
+      if (state !== last) this.changed();
+      last = state;
+    }, POLL_MS);
   }
 
   changed(): void {
@@ -84,21 +103,48 @@ export class Projects implements vscode.Disposable {
     return this.all.find((project) => project.folder.uri.toString() === folder?.uri.toString());
   }
 
+  /** The project that a file in the workspace belongs to, which may be a repository inside a workspace folder. */
+  async around(uri: vscode.Uri | undefined): Promise<Project | undefined> {
+    const outer = this.of(uri);
+    if (!uri || !outer || !fs.existsSync(dirname(uri.fsPath))) return outer;
+    const library = await open({ folder: dirname(uri.fsPath), home: outer.library.home, wasm: this.#wasm });
+    const isInner = library.root.startsWith(`${outer.library.root}/`) && fs.existsSync(join(library.root, ".git"));
+    return isInner ? { folder: outer.folder, library } : outer;
+  }
+
   /** The open file's project, or the only one, or the one that the user picks. */
   async current(): Promise<Project | undefined> {
     if (this.all.length === 0) throw new Error("memory belongs to a project; open a folder first");
-    const plain = this.all.length === 1 ? this.all[0] : this.of(vscode.window.activeTextEditor?.document.uri);
-    return plain ?? this.of((await vscode.window.showWorkspaceFolderPick())?.uri);
+    const isOpen = vscode.workspace.textDocuments.some(({ uri }) => uri.toString() === this.#lastFile?.toString());
+    const plain = (isOpen && (await this.around(this.#lastFile))) || (this.all.length === 1 && this.all[0]);
+    return plain || this.of((await vscode.window.showWorkspaceFolderPick())?.uri);
+  }
+
+  get #wasm(): string {
+    return join(this.runtime, "engine.wasm");
   }
 
   /** How to run the bundled executable for `project`, with the editor's own Node. */
-  invocation({ folder, library }: Project, ...words: string[]) {
-    const args = [join(this.runtime, "sayonce.cjs"), ...words, "--home", library.home];
-    return { command: process.execPath, args, cwd: folder.uri, env: { ELECTRON_RUN_AS_NODE: "1" } };
+  invocation({ library }: Project, ...words: string[]) {
+    const args = [join(this.runtime, "sayonce.cjs"), "--home", library.home, ...words];
+    return { command: process.execPath, args, cwd: vscode.Uri.file(library.root), env: { ELECTRON_RUN_AS_NODE: "1" } };
+  }
+
+  /** What the executable prints. It fails with the executable's own message. */
+  run(project: Project, words: string[], { input = "", node = process.execPath } = {}): Promise<string> {
+    const { args, cwd, env } = this.invocation(project, ...words);
+    return new Promise((resolve, reject) => {
+      const child = execFile(node, args, { cwd: cwd.fsPath, env: { ...process.env, ...env } }, (error, output, errors) => {
+        if (error) reject(errors.trim() ? new Error(errors.trim().replace(/^error: /, "")) : error);
+        else resolve(output.trimEnd());
+      });
+      child.stdin?.on("error", () => {}).end(input);
+    });
   }
 
   dispose(): void {
     clearTimeout(this.#timer);
-    for (const each of [...this.#listeners, this.#watcher, this.#changed, this.#reopened]) each?.dispose();
+    clearInterval(this.#poller);
+    for (const each of [...this.#listeners, this.#changed, this.#reopened]) each.dispose();
   }
 }

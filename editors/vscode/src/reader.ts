@@ -20,11 +20,15 @@ export class Reader implements vscode.Disposable {
     }),
   );
 
-  async show(memory: Memory): Promise<void> {
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: `${memory.kind} ${memory.id}.txt` });
-    this.#texts.set(uri.toString(), inFull(memory));
+  show(memory: Memory): Promise<void> {
+    return this.showText(`${memory.kind} ${memory.id}`, inFull(memory));
+  }
+
+  async showText(title: string, text: string, viewColumn?: vscode.ViewColumn): Promise<void> {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `${title}.txt` });
+    this.#texts.set(uri.toString(), text);
     this.#changed.fire(uri);
-    await vscode.window.showTextDocument(uri, { preview: true });
+    await vscode.window.showTextDocument(uri, { preview: true, viewColumn });
   }
 
   dispose(): void {

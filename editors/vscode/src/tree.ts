@@ -3,6 +3,7 @@
 import type { Kind, Memory } from "sayonce";
 import * as vscode from "vscode";
 
+import type { Connection } from "./connection";
 import type { Project, Projects } from "./projects";
 import { KINDS, causeOf, iconOf, inFull, oneLine, remarks } from "./words";
 
@@ -15,7 +16,7 @@ export interface Row extends vscode.TreeItem {
   subject?: { project: Project; memory: Memory };
 }
 
-export function registerTree(projects: Projects): vscode.Disposable[] {
+export function registerTree(projects: Projects, connection: Connection): vscode.Disposable[] {
   const changed = new vscode.EventEmitter<void>();
   /** By the id of a kind's row, where the user has asked for more. */
   const limits = new Map<string, number>();
@@ -62,8 +63,15 @@ export function registerTree(projects: Projects): vscode.Disposable[] {
       }
     },
   };
+  // A message would hide the welcome of an empty list, so it has a view of its own.
+  const agents: vscode.TreeDataProvider<vscode.TreeItem> = { getTreeItem: (item) => item, getChildren: () => [] };
+  const agentsView = vscode.window.createTreeView("sayonce.agents", { treeDataProvider: agents });
+  const tell = () => (agentsView.message = connection.sentence);
+  tell();
   return [
     changed,
+    agentsView,
+    connection.onDidChange(tell),
     vscode.window.registerTreeDataProvider("sayonce.memories", provider),
     projects.onDidChange(() => changed.fire()),
     vscode.commands.registerCommand("sayonce.showMore", (id: string) => {

@@ -51,10 +51,16 @@ export function inFull(memory: Memory): string {
   return `${memory.text}\n\n${lines.join("")}`;
 }
 
+const withoutLinks = (text: string) => text.replaceAll("](", "] (");
+
 export function causeOf(error: unknown): string {
-  return `sayonce: ${error instanceof Error ? error.message : String(error)}`.replaceAll("](", "] (");
+  return withoutLinks(`sayonce: ${error instanceof Error ? error.message : String(error)}`);
 }
 
 export function complain(error: unknown): void {
   void vscode.window.showErrorMessage(causeOf(error));
+}
+
+export function inform(text: string): void {
+  void vscode.window.showInformationMessage(withoutLinks(text.replaceAll("\n", " ")));
 }

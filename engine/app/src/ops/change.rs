@@ -98,10 +98,12 @@ pub fn edit(app: &App, id: &str, mut change: Change, writer: Writer) -> Result<E
     let had_private = change.text.iter().chain(&change.reason).any(|text| redact::has_private_span(text));
     let until = change.until.as_deref().map(|date| expiry(app, date)).transpose()?;
     let exceptions = if change.confirm { exceptions_to(app, &memory)? } else { Vec::new() };
+    let lost_files = if change.confirm { app.store.lost_files(&memory) } else { Vec::new() };
     let replay = rehearse(app, change.check.as_deref(), &memory.text, writer)?;
     let old_check = memory.check.clone();
     let revise = |content: &mut Content| {
         change.settle(content, writer, exceptions);
+        content.files.retain(|file| !lost_files.contains(file));
         content.until = until.unwrap_or(content.until);
         if change.revive {
             content.revived = Some(app.store.now());

@@ -22,6 +22,9 @@ use crate::context::view;
 const PASSAGE_BYTES: usize = 600;
 /// Of a period with more turns, the newest are chosen from.
 const MAX_RECAP_TURNS: usize = 2000;
+/// From this length on, the ranking itself finds the longer words that one begins.
+const RANKED_PREFIX_LETTERS: usize = 4;
+const MAX_SCANNED: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
@@ -130,6 +133,24 @@ pub fn search(app: &App, query: &str, selection: &Selection, limit: usize, reach
         hits.push(Hit { found, passage, project: is_named.then(|| name.clone()) });
     }
     Ok(hits)
+}
+
+/// For a word that is still too short to rank by: the newest memories with a word that begins as each of the query's.
+pub fn by_beginnings(app: &App, query: &str, selection: &Selection, limit: usize) -> Result<Vec<Memory>> {
+    let words_of = |text: &str| -> Vec<String> {
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    };
+    let beginnings = words_of(query);
+    if beginnings.last().is_none_or(|last| last.chars().count() >= RANKED_PREFIX_LETTERS) {
+        return Ok(Vec::new());
+    }
+    let mut memories = list(app, selection, MAX_SCANNED)?;
+    memories.retain(|memory| {
+        let words = words_of(&memory.searchable());
+        beginnings.iter().all(|beginning| words.iter().any(|word| word.starts_with(beginning)))
+    });
+    memories.truncate(limit);
+    Ok(memories)
 }
 
 /// The live memories, newest first.

@@ -5,6 +5,7 @@
 
 pub mod change;
 pub mod disclosure;
+pub mod effect;
 pub mod find;
 pub mod health;
 pub mod preview;
@@ -15,6 +16,7 @@ pub mod report;
 pub mod review;
 pub mod rules;
 pub mod selection;
+pub mod sessions;
 pub mod sharing;
 pub mod show;
 pub mod status;

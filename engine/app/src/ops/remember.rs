@@ -7,6 +7,7 @@ use sayonce_memory::record::memory::Memory;
 use sayonce_memory::session::ask::request_for_check;
 use sayonce_memory::store::{Writer, Written};
 use sayonce_text::checks::Check;
+use sayonce_text::claims;
 use sayonce_text::prompts::{Utterance, is_for_every_project};
 
 use super::change::{expiry, tell_of_check};
@@ -93,7 +94,8 @@ fn add(app: &App, note: Note, writer: Writer) -> Result<Written> {
     let named = note.named_scope();
     let (replaces, kind, placed) = app.store.placement(note.replaces.as_deref(), note.kind, named, writer)?;
     let scope = if placed == Scope::User { Some(placed) } else { named };
-    let content = Content {
+    let old = replaces.as_ref().map(|id| app.store.get(id.as_str())).transpose()?;
+    let mut content = Content {
         kind,
         text: note.text,
         reason: note.reason,
@@ -107,7 +109,27 @@ fn add(app: &App, note: Note, writer: Writer) -> Result<Written> {
         pinned: note.pinned,
         ..Content::default()
     };
+    if let Some(old) = old.filter(|old| writer == Writer::User || old.is_open_to_agents()) {
+        inherit(&mut content, &old);
+    }
     store(app, content, scope, writer)
+}
+
+/// A replacement is new words for the same place, so it keeps what it does not state itself.
+fn inherit(new: &mut Content, old: &Content) {
+    new.pinned |= old.pinned;
+    new.guard = new.guard.or(old.guard);
+    if new.paths.is_empty() {
+        new.paths.clone_from(&old.paths);
+    }
+    // The old check would enforce the opposite of a reversal.
+    if new.check.is_none() && old.check.is_some() && !claims::contradicts(&new.text, &old.text) {
+        new.check.clone_from(&old.check);
+        new.check_by_agent = old.check_by_agent;
+        if new.examples.is_empty() {
+            new.examples = old.examples.clone();
+        }
+    }
 }
 
 /// The one request for the check of a rule that an agent has just saved, if it could have one.

@@ -1,6 +1,7 @@
 //! What awaits the user's decision, and what can go.
 
 use anyhow::Result;
+use sayonce_memory::record::content::Guard;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::tier::Tier;
 use sayonce_memory::shelf::keys::Key;
@@ -63,6 +64,9 @@ pub fn question_json((memory, question): &(Memory, Question)) -> Value {
         Question::Stale(_) => "stale",
     });
     view["why"] = question.to_string().into();
+    if memory.guard.is_none() && memory.effective_guard() == Guard::Off {
+        view["would_arm"] = json!(memory.effective_check().map(|check| check.describe()));
+    }
     view
 }
 

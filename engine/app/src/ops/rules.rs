@@ -6,6 +6,7 @@ use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::tier::Tier;
 use sayonce_memory::shelf::keys::Key;
 use sayonce_memory::store::Writer;
+use sayonce_text::checks::{Example, Judgement};
 use sayonce_text::words::one_line;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -88,6 +89,25 @@ pub fn list(app: &App) -> Result<Vec<Rule>> {
     Ok(rules)
 }
 
+/// Any memory, as a rule.
+pub fn of(app: &App, memory: Memory) -> Result<Rule> {
+    let team = if memory.shared.is_some() { sharing::offered(app)? } else { Folder::default() };
+    Ok(Rule { file: file_of(&memory, &team), state: state(app, &memory)?, memory })
+}
+
+/// The rules that `command` would break as a session's first call, on the present branch. Each has its evidence.
+pub fn broken_by(app: &App, command: &str) -> Result<Vec<(Rule, String)>> {
+    let branch = app.store.workspace.as_ref().and_then(|workspace| workspace.branch());
+    let example = Example::Session { steps: vec![Example::Command(command.into())], branch, prompt: None };
+    let mut broken = Vec::new();
+    for rule in list(app)? {
+        if let Some(Judgement::Violated(evidence)) = rule.memory.effective_check().map(|check| check.try_on(&example)) {
+            broken.push((rule, evidence));
+        }
+    }
+    Ok(broken)
+}
+
 /// Confirms the checks of `shown` that wait only for that, and returns their rules. One that has changed since the
 /// user saw it is left.
 pub fn arm(app: &App, shown: &[Rule]) -> Result<Vec<Memory>> {
@@ -144,11 +164,16 @@ impl Rule {
 
     pub fn to_json(&self) -> Value {
         let mut view = view::memory(&self.memory);
+        self.add_to(&mut view);
+        view
+    }
+
+    /// Adds its standing to a view of its memory.
+    pub fn add_to(&self, view: &mut Value) {
         view["source"] = json!(self.source());
         view["does"] = json!(self.does());
         view["enforced"] = json!(self.state == State::Enforced);
         view["state"] = json!(self.state);
         view["why_not"] = json!(self.why_not());
-        view
     }
 }

@@ -6,10 +6,12 @@ use sayonce_memory::record::id::Id;
 use sayonce_memory::record::memory::Memory;
 use sayonce_memory::store::Writer;
 use sayonce_memory::store::shared::Acceptance;
+use sayonce_text::words::{count, one_line};
 
 use super::rules::{self, State};
 use super::wrapper::{has_checkout, write};
 use crate::context::app::App;
+use crate::context::view;
 use crate::features::team::section::Target;
 use crate::features::team::{self, Folder, Shared, Written};
 use crate::system::paths;
@@ -115,4 +117,25 @@ pub fn trust(app: &App, versions: &[Id], always: bool) -> Result<Vec<Shared>> {
         team::trust_for_good(app)?;
     }
     Ok(accepted)
+}
+
+/// What came of accepting some files and enforcing `rules`, and what the user is left to decide.
+pub fn notes(app: &App, accepted: &[Shared], rules: &[rules::Rule]) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    let enforced = rules.iter().filter(|rule| rule.state == State::Enforced).count();
+    if enforced > 0 {
+        notes.push(format!("{} now enforced.", count(enforced, "rule is", "rules are")));
+    }
+    notes.extend(rules.iter().filter_map(|it| Some(format!("{} is not enforced: {}.", it.source(), it.why_not()?))));
+    for shared in accepted {
+        let Some(memory) = app.store.find(&shared.offer.id)? else { continue };
+        let file = one_line(&shared.path);
+        for own in app.store.contradicted_by(&memory)? {
+            notes.push(format!(
+                "{file} seems to contradict your {}; `sayonce review` settles that.",
+                view::mention(&own)
+            ));
+        }
+    }
+    Ok(notes)
 }

@@ -3,7 +3,7 @@
 use sayonce_text::claims;
 
 use super::{Store, compiling, stops};
-use crate::record::content::{Content, Guard, Origin, Proposal};
+use crate::record::content::{Content, Guard, Kind, Origin, Proposal};
 use crate::record::error::{Error, Result};
 use crate::record::fold::Forgetting;
 use crate::record::id::Id;
@@ -120,7 +120,10 @@ impl Store {
         compiling::settle_check(&mut content, &memory, writer)?;
         let is_reworded = content.text != memory.text;
         if is_reworded {
-            content.time = self.now();
+            // An episode's time is when the work was done.
+            if content.kind != Kind::Episode {
+                content.time = self.now();
+            }
             if content.corrected_text.as_ref() == Some(&memory.text) {
                 content.corrected_text = Some(content.text.clone());
             }

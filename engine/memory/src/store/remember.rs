@@ -166,7 +166,11 @@ impl Store {
         let mut contradicted = self.find_rivals(&content)?;
         contradicted.retain(is_other);
         // An agent can only set its words against another's. The user settles it in `review`.
-        let challenged = replaced.take_if(|old| writer == Writer::Agent && old.is_live() && !old.is_open_to_agents());
+        // And one project's memory can only stand in, here, for one that holds in all.
+        let is_anothers = |old: &Memory| writer == Writer::Agent && !old.is_open_to_agents();
+        let is_wider =
+            |old: &Memory| (old.scope, scope) == (Scope::User, Scope::Project) && old.tier() != Tier::Candidate;
+        let challenged = replaced.take_if(|old| old.is_live() && (is_anothers(old) || is_wider(old)));
         if let Some(old) = challenged {
             content.replaces = None;
             if same.as_ref().is_none_or(|same| same.id != old.id) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Store;
-use super::workspace::{self, Staleness, TRUNKS, Workspace};
+use super::workspace::{self, FileState, Staleness, TRUNKS, Workspace};
 use crate::record::content::{Kind, Origin};
 use crate::record::error::Result;
 use crate::record::id::Id;
@@ -130,6 +130,12 @@ impl Store {
             return None;
         }
         Some(staleness)
+    }
+
+    /// The files for whose absence `review` would ask about the memory.
+    pub fn lost_files(&self, memory: &Memory) -> Vec<String> {
+        let (Some(workspace), Some(_)) = (self.workspace.as_deref(), self.loss(memory)) else { return Vec::new() };
+        memory.files.iter().filter(|file| matches!(workspace.file(file), FileState::Missing)).cloned().collect()
     }
 
     /// The questions that the index knows of, newest first.

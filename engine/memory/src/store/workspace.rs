@@ -102,8 +102,8 @@ fn add_named_files(content: &mut Content, workspace: &dyn Workspace) {
     for name in path_like(&content.text).take(MAX_FINGERPRINTS) {
         let is_meant = match workspace.file(name) {
             FileState::Holds(_) => true,
-            // What is imported may speak of any project.
-            FileState::Missing => is_surely_path(name) && content.origin != Origin::Imported,
+            // What is imported may speak of any project, and what is confirmed holds without the file.
+            FileState::Missing => is_surely_path(name) && content.origin != Origin::Imported && !content.confirmed,
             FileState::Unread => false,
         };
         if is_meant && !content.files.iter().any(|file| file == name) {

@@ -16,10 +16,17 @@ fn sentences(text: &str) -> Vec<String> {
     let parts = lines.flat_map(|line| line.split_inclusive(". ")).flat_map(|part| part.split_inclusive('。'));
     // One that ends in a colon only announces what follows, or a code block that is gone.
     let is_filler = |it: &str| it.ends_with(['?', '？', ':', '：']) || it.starts_with("Let me ") || is_chatter(it);
-    let sentences = parts.map(|part| one_line(&part.replace("**", "")));
+    let sentences = parts.map(|part| one_line(&without_bold(part)));
     // An item of a list has no stop of its own.
     let closed = |it: String| if it.ends_with(['.', '!', '。', '！']) { it } else { it + "." };
     sentences.filter(|it| !it.is_empty() && !is_filler(it) && !claims_result(it)).map(closed).collect()
+}
+
+/// In code, two stars are a glob's.
+pub(super) fn without_bold(text: &str) -> String {
+    let parts =
+        text.split('`').enumerate().map(|(at, part)| if at % 2 == 0 { part.replace("**", "") } else { part.into() });
+    parts.collect::<Vec<_>>().join("`")
 }
 
 /// "All tests pass." Only a run can show that.
@@ -70,4 +77,15 @@ pub fn deed_in(reply: &str) -> Option<String> {
         let mut letters = deed.trim_end_matches(['.', '!']).chars();
         Some(letters.next()?.to_uppercase().chain(letters).collect())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_excerpt_loses_its_bold_and_keeps_its_globs() {
+        assert_eq!(
+            super::excerpt("The **rule** now covers `src/**/*.ts`.", &[], 99),
+            "The rule now covers `src/**/*.ts`."
+        );
+    }
 }

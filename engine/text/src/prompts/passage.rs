@@ -69,7 +69,7 @@ fn split_line(line: &str) -> Vec<&str> {
 
 /// A line without its Markdown. A heading or an item gets a stop, since it will run on into the next.
 fn plain(line: &str) -> String {
-    let line = one_line(&line.replace("**", ""));
+    let line = one_line(&super::gist::without_bold(line));
     if line.starts_with("```") || !line.contains(char::is_alphanumeric) {
         return String::new();
     }

@@ -50,7 +50,7 @@ pub fn share(app: &App, ids: &[String]) -> Result<Vec<Written>> {
         ensure!(memory.is_live(), "memory {id} is forgotten or replaced; `sayonce restore {id}` brings it back");
         ensure!(
             memory.scope == Scope::Project,
-            "memory {id} is yours for every project; to share it, remember it for this one with `--replaces {id}`"
+            "memory {id} is yours for every project; to share it, move it to this one with `sayonce edit {id} --scope project`"
         );
         if let Some(problem) = folder.problems.iter().find(|it| it.file == NAME || it.file.contains(id.as_str())) {
             anyhow::bail!("{problem}");

@@ -17,14 +17,14 @@ use crate::ops::remember::{self, Note};
 use crate::ops::removal::{self, Target};
 use crate::ops::report::{self, Advice};
 use crate::ops::selection::Selection;
-use crate::ops::{self, find};
+use crate::ops::{self, find, rules};
 
 pub const PAGE: usize = 30;
 /// Every later page is cut from one ranking of this length.
 const MAX_RANKED: usize = 10 * PAGE;
 
 /// Adds how the memory has fared, with the verdicts that a chart is drawn from.
-fn add_usage(app: &App, memory: &Memory, view: &mut Value) -> Result<()> {
+pub fn add_usage(app: &App, memory: &Memory, view: &mut Value) -> Result<()> {
     let usage = app.store.usage(memory)?;
     let verdicts: Value = usage.showings.iter().map(|it| json!({ "time": it.time, "verdict": it.outcome })).collect();
     let row = report::Row::of(memory, usage);
@@ -35,6 +35,7 @@ fn add_usage(app: &App, memory: &Memory, view: &mut Value) -> Result<()> {
     let check = memory.effective_check();
     view["check_description"] = check.as_ref().map(|check| check.describe()).into();
     view["check_stops"] = check.as_ref().map(|check| check.what_it_stops()).into();
+    rules::of(app, memory.clone())?.add_to(view);
     Ok(())
 }
 
@@ -87,7 +88,13 @@ fn ranked(app: &App, query: &str, selection: &Selection, from: usize) -> Result<
             results.is_cut = true;
         }
     }
-    for hit in best.into_iter().take(end).skip(start) {
+    let begun = find::by_beginnings(app, query, selection, PAGE)?;
+    let is_begun = |memory: &Memory| begun.iter().any(|it| it.id == memory.id);
+    let hits: Vec<_> = best.into_iter().take(end).skip(start).filter(|hit| !is_begun(&hit.found.memory)).collect();
+    if start == 0 {
+        results.listed = unranked(app, begun)?.listed;
+    }
+    for hit in hits {
         results.listed.push((hit.to_json(true), hit.found.memory));
     }
     Ok(results)
@@ -146,6 +153,7 @@ pub fn remember(app: &App, arguments: &mut Arguments) -> Result<Value> {
         reason: arguments.take("reason")?,
         files: arguments.take("files")?,
         replaces: arguments.take("replaces")?,
+        until: arguments.take("until")?,
         ..Note::default()
     };
     let remembered = remember::remember(app, note, Writer::User)?;
@@ -164,6 +172,7 @@ fn erase(app: &App, id: String, arguments: &mut Arguments) -> Result<Value> {
     if arguments.take("dry_run")? {
         let mut preview = removal::plan_json(&plan, app.store.lines_blanked_by(&plan)?);
         preview["plan"] = json!(plan.version());
+        preview["notes"] = Value::from_iter(removal::reach_by_sync(app, &plan));
         return Ok(preview);
     }
     ensure!(

@@ -9,6 +9,7 @@ mod inbox;
 mod memories;
 mod projects;
 mod routes;
+mod rules;
 mod sessions;
 mod sharing;
 

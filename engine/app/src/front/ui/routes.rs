@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{inbox, memories, projects, sessions, sharing};
+use super::{inbox, memories, projects, rules, sessions, sharing};
 use crate::context::app::App;
 use crate::ops::{self, health};
 use crate::system::home::Home;
@@ -35,14 +35,17 @@ const ROUTES: &[Route] = &[
         memories::search,
     ),
     route("show", &["id"], memories::show),
-    route("remember", &["text", "kind", "reason", "files", "scope", "replaces"], memories::remember),
+    route("remember", &["text", "kind", "reason", "files", "scope", "replaces", "until"], memories::remember),
     route("edit", &["id", "change"], memories::edit),
     route("forget", &["id", "replaced_by", "purge", "dry_run", "plan"], memories::forget),
     route("restore", &["id"], memories::restore),
     route("share", &["id"], sharing::share),
-    route("trust", &["version"], sharing::trust),
+    route("trust", &["version", "enforce", "decline"], sharing::trust),
     route("inbox", &["thorough", "from"], inbox::list),
     route("sessions", &["from"], sessions::list),
+    route("effect", &[], sessions::effect),
+    route("rules", &["from"], rules::list),
+    route("try", &["command"], rules::try_command),
     route("preview", &["prompt"], preview),
     route("doctor", &["fix"], doctor),
 ];

@@ -1,21 +1,25 @@
-//! Sessions, retold from their journals: what each prompt was given, what that cost, and what was learned.
+//! Sessions, retold: what each prompt was given, what that cost, and what came of it.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use anyhow::Result;
+use sayonce_memory::record::content::Content;
 use sayonce_memory::record::id::Id;
+use sayonce_memory::record::memory::Memory;
 use sayonce_memory::record::time::Time;
 use sayonce_memory::record::usage::{Showing, Via};
-use sayonce_memory::session::Session;
 use sayonce_memory::session::event::{Event, Happening};
-use sayonce_memory::store::Store;
+use sayonce_memory::store::{Step, Store};
+use sayonce_text::prompts::{headline, is_chatter};
 use sayonce_text::words::shorten;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::routes::Arguments;
 use crate::context::app::App;
+use crate::ops::sessions::{self, Past};
+use crate::ops::{effect, timeline};
 
 const PAGE: usize = 10;
 /// Of a longer session, the latest. Its cost still covers all of it.
@@ -29,45 +33,68 @@ struct Turn {
     prompt: Option<String>,
     calls: usize,
     events: Vec<Value>,
+    /// In the history.
+    id: Option<Id>,
+    outcome: Option<String>,
+}
+
+struct Known {
+    memory: Memory,
+    history: Vec<Step>,
+    showings: Vec<Showing>,
 }
 
 /// The memories that journals name, each read once.
 struct Mentioned<'a> {
     store: &'a Store,
-    known: BTreeMap<Id, (Value, Vec<Showing>)>,
+    known: BTreeMap<Id, Known>,
+}
+
+fn brief(content: &Content) -> String {
+    let request = content.turn.as_ref().and(content.task.as_ref()).filter(|task| !task.is_empty());
+    shorten(request.or(content.title.as_ref()).unwrap_or(&content.text), TEXT_BYTES).into_owned()
 }
 
 impl Mentioned<'_> {
-    /// It lacks `memory` if that was purged.
-    fn event(&mut self, name: &str, id: Id, showing: Option<&Id>) -> Result<Value> {
-        let (memory, showings) = match self.known.entry(id) {
+    /// It has the memory as it read at that time, and lacks it if it was purged.
+    fn event(&mut self, name: &str, id: Id, at: Time, showing: Option<&Id>) -> Result<Value> {
+        let Known { memory, history, showings } = match self.known.entry(id) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
                 let found = self.store.find(place.key())?.or(self.store.find_turn(place.key())?);
                 let Some(memory) = found else { return Ok(json!({ "event": name })) };
-                let request = memory.turn.as_ref().and(memory.task.as_ref()).filter(|task| !task.is_empty());
-                let text = shorten(request.or(memory.title.as_ref()).unwrap_or(&memory.text), TEXT_BYTES);
-                let brief = json!({ "id": memory.id, "kind": memory.kind, "text": text });
-                place.insert((brief, self.store.usage(&memory)?.showings))
+                let history = self.store.history(&memory)?;
+                place.insert(Known { showings: self.store.usage(&memory)?.showings, history, memory })
             }
         };
-        let verdict = showings.iter().find(|it| Some(&it.id) == showing).map(|it| it.outcome);
-        Ok(json!({ "event": name, "memory": memory, "verdict": verdict }))
+        let revisions = || history.iter().filter_map(|step| Some((step, step.content.as_ref()?)));
+        let then = revisions().rfind(|(step, _)| step.at <= at);
+        // What is being learned is stored a moment after its event, and old revisions of automatic notes are dropped.
+        let then = then.or_else(|| revisions().find(|(step, _)| step.change == "written"));
+        let text = brief(then.map_or(&memory.content, |(_, content)| content));
+        Ok(json!({
+            "event": name,
+            "memory": { "id": memory.id, "kind": memory.kind, "text": text },
+            "wording": match then {
+                None => "lost",
+                Some((_, content)) if content.text != memory.text => "changed",
+                Some(_) => "same",
+            },
+            "verdict": showings.iter().find(|it| Some(&it.id) == showing).map(|it| it.outcome),
+        }))
     }
 }
 
-fn retell(session: &Session, mentioned: &mut Mentioned) -> Result<Value> {
-    let (events, _) = session.events_from(|_| 0)?;
-    let started = events.first().map(|it| it.at);
-    let ended = events.last().map(|it| it.at);
+/// The journal's turns, and the bytes that were injected in all.
+fn journalled(events: Vec<Event>, mentioned: &mut Mentioned) -> Result<(Vec<Turn>, u64)> {
     let mut turns = Vec::<Turn>::new();
     let mut total_bytes = 0;
     for Event { at, what } in events {
-        let is_new_turn = match (&what, turns.last()) {
-            (Happening::Prompt { .. }, _) | (_, None) => true,
-            (Happening::Shown { via: Via::Start, .. }, Some(turn)) => turn.prompt.is_some(),
-            _ => false,
-        };
+        let is_new_turn = matches!(what, Happening::Prompt { .. })
+            || match turns.last() {
+                None => true,
+                Some(turn) => matches!(what, Happening::Shown { via: Via::Start, .. }) && turn.prompt.is_some(),
+            };
         if is_new_turn {
             turns.push(Turn { time: at, ..Turn::default() });
         }
@@ -76,46 +103,91 @@ fn retell(session: &Session, mentioned: &mut Mentioned) -> Result<Value> {
             Happening::Prompt { text } => turn.prompt = Some(text),
             Happening::Did(_) => turn.calls += 1,
             Happening::Shown { showing, memory, via, bytes } => {
-                let mut event = mentioned.event("injected", memory, Some(&showing))?;
+                let mut event = mentioned.event("injected", memory, at, Some(&showing))?;
                 event["via"] = json!(via);
                 event["bytes"] = bytes.into();
                 turn.events.push(event);
                 total_bytes += u64::from(bytes);
             }
             Happening::Stopped { memory, evidence, .. } => {
-                let mut event = mentioned.event("stopped", memory, None)?;
+                let mut event = mentioned.event("stopped", memory, at, None)?;
                 event["evidence"] = evidence.into();
                 turn.events.push(event);
             }
-            Happening::Repeated { memory } => turn.events.push(mentioned.event("repeated", memory, None)?),
+            Happening::Repeated { memory } => turn.events.push(mentioned.event("repeated", memory, at, None)?),
             Happening::Learned { memory } | Happening::Answered { memory, .. } => {
-                turn.events.push(mentioned.event("learned", memory, None)?);
+                turn.events.push(mentioned.event("learned", memory, at, None)?);
             }
-            Happening::Asked(ask) => total_bytes += ask.block().len() as u64,
-            Happening::Feedback { .. }
-            | Happening::Reply { .. }
-            | Happening::Overwriting { .. }
-            | Happening::Venue(_)
-            | Happening::Invoked
-            | Happening::Remark { .. }
-            | Happening::Looked(_) => {}
+            Happening::Asked(ask) => {
+                let block = ask.block();
+                total_bytes += block.len() as u64;
+                turn.events.push(json!({ "event": "asked", "bytes": block.len(), "evidence": block }));
+            }
+            _ => {}
         }
     }
+    Ok((turns, total_bytes))
+}
+
+/// Ties each turn of the history to the journal's, or adds it where the journal has none.
+fn add_history(turns: &mut Vec<Turn>, history: &[Memory]) {
+    for kept in history {
+        let request = timeline::request(kept);
+        let is_same = |turn: &&mut Turn| {
+            turn.id.is_none()
+                && turn.time <= kept.time
+                && turn.prompt.as_deref().is_some_and(|it| headline(it) == request)
+        };
+        let (id, outcome) = (Some(kept.id.clone()), Some(timeline::outcome(kept)));
+        match turns.iter_mut().rfind(is_same) {
+            Some(turn) => *turn = Turn { id, outcome, ..std::mem::take(turn) },
+            None => {
+                let prompt = Some(kept.task.clone().unwrap_or_default());
+                turns.push(Turn { time: kept.time, prompt, id, outcome, ..Turn::default() });
+            }
+        }
+    }
+    turns.sort_by_key(|turn| turn.time);
+}
+
+/// The first request that says something, or else the first outcome.
+fn title(turns: &[Turn]) -> Option<String> {
+    let mut prompts = turns.iter().filter_map(|turn| turn.prompt.as_deref());
+    let request = prompts.find(|prompt| !prompt.is_empty() && !is_chatter(prompt)).map(headline);
+    request.or_else(|| turns.iter().find_map(|turn| turn.outcome.clone().filter(|outcome| !outcome.is_empty())))
+}
+
+fn retell(past: Past, mentioned: &mut Mentioned) -> Result<Value> {
+    let Past { key, turns: history, events } = past;
+    let has_journal = !events.is_empty();
+    let ended = events.last().map(|it| it.at).max(history.last().map(|it| it.time));
+    let (mut turns, bytes) = journalled(events, mentioned)?;
+    add_history(&mut turns, &history);
     let earlier = turns.len().saturating_sub(MAX_TURNS);
     Ok(json!({
-        "key": session.key,
-        "started": started,
+        "key": key,
+        "title": title(&turns),
+        "client": history.first().and_then(|first| Some(&first.turn.as_ref()?.client)),
+        "branch": history.first().and_then(|first| first.branch.as_ref()),
+        "started": turns.first().map(|turn| turn.time),
         "ended": ended,
-        "bytes": total_bytes,
+        "has_journal": has_journal,
+        "bytes": bytes,
+        "prompts": turns.iter().filter(|turn| turn.prompt.is_some()).count(),
         "earlier_turns": earlier,
         "turns": turns[earlier..],
     }))
 }
 
 pub fn list(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    let all = Session::latest(&app.store)?;
-    let start = arguments.take::<usize>("from")?.min(all.len());
+    let start = arguments.take::<u32>("from")?.min(1_000_000) as usize;
+    let keys = sessions::latest(app, start + PAGE + 1)?;
+    let next = (keys.len() > start + PAGE).then_some(start + PAGE);
     let mut mentioned = Mentioned { store: &app.store, known: BTreeMap::new() };
-    let sessions = all[start..].iter().take(PAGE).map(|it| retell(it, &mut mentioned)).collect::<Result<Value>>()?;
-    Ok(json!({ "sessions": sessions, "next": Some(start + PAGE).filter(|&next| next < all.len()) }))
+    let page = keys.into_iter().skip(start).take(PAGE).map(|key| retell(sessions::read(app, key)?, &mut mentioned));
+    Ok(json!({ "sessions": page.collect::<Result<Value>>()?, "next": next }))
+}
+
+pub fn effect(app: &App, _: &mut Arguments) -> Result<Value> {
+    Ok(json!({ "days": effect::by_day(app)? }))
 }

@@ -10,15 +10,29 @@ use crate::features::team::Shared;
 use crate::ops::sharing;
 
 pub fn waiting(app: &App) -> Result<Vec<Value>> {
-    Ok(sharing::offered(app)?.waiting().map(Shared::to_json).collect())
+    let view = |shared: &Shared| {
+        let mut view = shared.to_json();
+        view["does"] = json!(shared.offer.content.effective_check().map(|check| check.describe()));
+        view
+    };
+    Ok(sharing::offered(app)?.waiting().map(view).collect())
 }
 
 pub fn share(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    Ok(json!({ "shared": sharing::share(app, &[arguments.take("id")?], None)?.written }))
+    let sharing = sharing::share(app, &[arguments.take("id")?], None)?;
+    Ok(json!({ "shared": sharing.written, "sections": sharing.sections }))
 }
 
 pub fn trust(app: &App, arguments: &mut Arguments) -> Result<Value> {
-    let accepted = sharing::trust(app, arguments.take::<Option<Id>>("version")?.as_slice(), false)?;
-    ensure!(!accepted.is_empty(), "no waiting file has this version; it may have changed, so read it again");
-    Ok(json!({ "accepted": accepted.iter().map(Shared::to_json).collect::<Value>() }))
+    let version: Option<Id> = arguments.take("version")?;
+    let versions = version.as_slice();
+    let is_declining = arguments.take("decline")?;
+    let files = if is_declining { sharing::decline(app, versions)? } else { sharing::trust(app, versions, false)? };
+    ensure!(!files.is_empty(), "no waiting file has this version; it may have changed, so read it again");
+    let views = Value::from_iter(files.iter().map(Shared::to_json));
+    if is_declining {
+        return Ok(json!({ "accepted": [], "declined": views, "notes": [] }));
+    }
+    let rules = if arguments.take("enforce")? { sharing::enforce(app, versions)? } else { Vec::new() };
+    Ok(json!({ "accepted": views, "notes": sharing::notes(app, &files, &rules)? }))
 }

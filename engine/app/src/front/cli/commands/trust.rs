@@ -6,7 +6,6 @@ use sayonce_text::words::{count, one_line};
 use serde_json::{Value, json};
 
 use crate::context::app::App;
-use crate::context::view;
 use crate::features::team::{self, Folder, Shared};
 use crate::front::console::{Console, Style};
 use crate::ops::rules::State;
@@ -77,22 +76,6 @@ fn decline(app: &App, console: &Console, folder: &Folder, names: &[String]) -> R
     Ok(())
 }
 
-/// What the user is left to decide about the memories that they have just accepted.
-fn contradictions(app: &App, accepted: &[Shared]) -> Result<Vec<String>> {
-    let mut notes = Vec::new();
-    for shared in accepted {
-        let Some(memory) = app.store.find(&shared.offer.id)? else { continue };
-        for own in app.store.contradicted_by(&memory)? {
-            let file = one_line(&shared.path);
-            notes.push(format!(
-                "{file} seems to contradict your {}; `sayonce review` settles that.",
-                view::mention(&own)
-            ));
-        }
-    }
-    Ok(notes)
-}
-
 impl Args {
     fn is_agreed(&self, console: &Console, waiting: usize, unarmed: usize) -> Result<bool> {
         let these = count(waiting, "shared memory", "shared memories");
@@ -140,15 +123,10 @@ impl Args {
             (0, left) => format!("{} waiting.", count(left, "shared memory is", "shared memories are")),
             (taken, _) => format!("Accepted {}.", count(taken, "shared memory", "shared memories")),
         }];
-        if !enforced.is_empty() {
-            notes.push(format!("{} now enforced.", count(enforced.len(), "rule is", "rules are")));
-        } else if !self.enforce && accepted.iter().any(|it| it.offer.content.effective_check().is_some()) {
+        if !self.enforce && accepted.iter().any(|it| it.offer.content.effective_check().is_some()) {
             notes.push("Their checks only score. `sayonce trust --enforce` lets them stop tool calls.".into());
         }
-        notes.extend(
-            rules.iter().filter_map(|rule| Some(format!("{} is not enforced: {}.", rule.source(), rule.why_not()?))),
-        );
-        notes.extend(contradictions(app, &accepted)?);
+        notes.extend(sharing::notes(app, &accepted, &rules)?);
         if is_trusted {
             notes.push("This repository is trusted. Undo: sayonce config set team.trusted false --project".into());
         }

@@ -22,10 +22,9 @@ export async function togglePin({ id, pinned }) {
   report([pinned ? "Unpinned." : "Pinned: it comes first, and is never cleaned up."]);
 }
 
-/** @param {Memory} memory */
+/** @param {{ id: string }} memory */
 export async function restore({ id }) {
-  await call("restore", { id });
-  report(["Restored."]);
+  report(["Restored.", ...(await call("restore", { id })).notes]);
 }
 
 /** @param {Memory} memory @param {Memory} [kept] the one that replaces it */
@@ -36,9 +35,11 @@ export async function forget(memory, kept) {
 
 /** @param {Memory} memory */
 export async function share({ id }) {
-  const [written] = (await call("share", { id })).shared;
+  const { shared, sections } = await call("share", { id });
+  const [written] = shared;
   const outdated = written?.outdates ? [`Delete \`${written.outdates}\`, which it replaces.`] : [];
-  report([`Wrote \`${written?.file}\`. Commit it, and your team can accept it.`, ...outdated]);
+  const files = [written?.file, ...sections].map((file) => `\`${file}\``).join(" and ");
+  report([`Wrote ${files}. Commit it, and your team can accept it.`, ...outdated]);
 }
 
 /** @param {string} heading @param {Memory[]} [memories] */
@@ -63,9 +64,10 @@ export async function purge({ id, text }, whenErased) {
     h("h2", "", "Erase for good?"),
     h("blockquote", "words clamped", text),
     h("p", "", "Its words and its history are removed from the store. This cannot be undone."),
-    affected("Automatic notes that quote it go too:", others),
+    affected("Turns and automatic notes that quote it go too:", others),
     affected("These stay, and lose the evidence for verdicts that quotes it:", preview.blanked),
     affected("These quote it, and stay as they are:", preview.still_quoting),
+    preview.notes.map((note) => h("p", "", note)),
     Boolean(preview.journal_lines) && h("p", "", `Lines blanked in the journals: ${preview.journal_lines}.`),
     h(
       "div",

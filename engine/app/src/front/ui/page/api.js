@@ -1,6 +1,16 @@
-// Calls the engine's routes, for the project that the address names.
+// Calls the engine's routes, for the project on show.
 
-export const project = () => new URLSearchParams(location.search).get("project");
+export const projectInAddress = () => new URLSearchParams(location.search).get("project");
+
+let project = projectInAddress();
+
+/** Takes up the project that the address names, and says whether it is another. Calls never follow the address by
+ * themselves, since it changes before the page does. */
+export function followAddress() {
+  const before = project;
+  project = projectInAddress();
+  return project !== before;
+}
 
 /**
  * @template {keyof Answers} Route
@@ -9,7 +19,7 @@ export const project = () => new URLSearchParams(location.search).get("project")
  * @returns {Promise<Answers[Route]>}
  */
 export async function call(route, fields) {
-  const body = JSON.stringify({ ...fields, project: project() });
+  const body = JSON.stringify({ ...fields, project });
   const request = { method: "POST", headers: { "content-type": "application/json" }, body };
   const response = await fetch(`api/${route}`, request).catch(() => {
     throw new Error("The dashboard has stopped. Run `sayonce ui` again, and open its new address.");

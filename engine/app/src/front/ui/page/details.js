@@ -7,8 +7,8 @@ import { diff } from "./diff.js";
 import { dialog, fill, h } from "./dom.js";
 import { openEditor } from "./editor.js";
 import { capital, count, when } from "./format.js";
-import { KINDS, attempt, button, facets, iconButton, opener } from "./parts.js";
-import { advice, evidence, guard, tally } from "./rules.js";
+import { KINDS, TIERS, attempt, button, facets, iconButton, opener } from "./parts.js";
+import { advice, evidence, examples, guard, tally } from "./rules.js";
 
 /** @param {string} title @param {Child} content */
 const section = (title, content) => content && h("section", "stack tight", h("h3", "label", title), content);
@@ -65,6 +65,7 @@ function body(memory) {
     ];
   }
   return [
+    section("Your words", memory.quote && h("blockquote", "words", memory.quote)),
     section("Task", words(memory.task)),
     draft && corrected ? diff(draft, corrected) : section("Draft", words(draft !== memory.text && draft)),
     section("Why", words(memory.reason !== memory.text && memory.reason)),
@@ -79,12 +80,13 @@ function body(memory) {
       replay &&
         !memory.retired && [
           guard(memory, "details"),
+          examples(memory),
           h("p", "hint", `It matches ${replay.violated} of ${count(replay.calls, "call")} in recent sessions.`),
         ],
     ),
     section("Use", [
-      h("p", "hint", KINDS[memory.kind]),
-      usage.shown > 0 && [tally(usage), chart(usage.verdicts), advice(memory), evidence(usage)],
+      h("p", "hint", TIERS[memory.tier] ?? KINDS[memory.kind]),
+      usage.shown > 0 && [tally(memory), chart(usage.verdicts), advice(memory), evidence(usage)],
     ]),
     section("History", h("ol", "history", steps.reverse())),
   ];

@@ -35,10 +35,20 @@ export function fill(parent, ...children) {
   if (at < 0) return;
   const after = keyed();
   const same = after.find((it) => it.dataset.key === before[at]?.dataset.key);
-  (same ?? after[at] ?? after.at(-1) ?? byId("main")).focus();
+  (same ?? harmless(after[at] ?? after.at(-1)) ?? byId("main")).focus();
+}
+
+/** A key that is pressed twice must not act on the entry that has moved up.
+ * @param {HTMLElement | undefined} control */
+function harmless(control) {
+  const entry = control?.closest("li");
+  if (!entry) return control?.matches(".button") ? undefined : control;
+  entry.tabIndex = -1;
+  return /** @type {HTMLElement | null} */ (entry.querySelector(".opener")) ?? entry;
 }
 
 const ICONS = {
+  overview: "M5 20v-8M12 20V4M19 20v-5",
   memories: "M4 6h16M4 12h16M4 18h10",
   inbox: "M3 13l3-8h12l3 8v6H3zM3 13h5l1.5 3h5l1.5-3h5",
   rules: "M12 3l8 3v6c0 4-3 7.5-8 9-5-1.5-8-5-8-9V6zM9 12l2 2 4-4",

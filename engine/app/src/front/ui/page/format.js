@@ -39,3 +39,7 @@ export function highlight(text, words) {
   const isMatch = (/** @type {string} */ part) => starts.some((start) => part.toLowerCase().startsWith(start));
   return starts.length ? text.split(/([\p{L}\p{N}]+)/u).map((it) => (isMatch(it) ? h("mark", "", it) : it)) : text;
 }
+
+/** A check's example, or any other value that may not be text.
+ * @param {unknown} value */
+export const spelled = (value) => (typeof value === "string" ? value : JSON.stringify(value));

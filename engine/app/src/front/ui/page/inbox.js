@@ -1,11 +1,11 @@
 // What needs a decision.
 
-import { edit, forget, report } from "./actions.js";
+import { edit, forget, report, restore } from "./actions.js";
 import { call } from "./api.js";
 import { diff } from "./diff.js";
 import { h } from "./dom.js";
 import { openEditor } from "./editor.js";
-import { capital } from "./format.js";
+import { capital, message, spelled } from "./format.js";
 import { button, empty, facets, heading, kindTag, paged, summary } from "./parts.js";
 
 /** @typedef {[label: string, act: (item: Question) => unknown]} Choice */
@@ -47,7 +47,7 @@ const QUESTIONS = {
   stale: [
     "The code has moved on",
     drop,
-    keeping("Still true", (item) => ({ files: item.files?.filter((file) => file !== item.missing_file) })),
+    keeping("Still true"),
     reword,
   ],
   duplicate: ["Said twice", ["Merge", (item) => forget(item, item.other)], keeping("Keep both")],
@@ -86,27 +86,36 @@ function card(item) {
     "card stack tight",
     h("h2", "label", title),
     h("div", "", subject(item)),
+    item.would_arm && h("p", "advice", h("span", "", message(`Keeping it arms a guard, which ${item.would_arm}.`))),
     h("div", "actions", buttons),
   );
 }
 
 /** @param {Offer} offer */
-function offerCard({ file, version, memory, before }) {
-  const accept = async () => {
-    await call("trust", { version });
-    report(["Accepted."]);
+function offerCard({ id, file, version, memory, before, does }) {
+  const accept = async (/** @type {boolean} */ enforce) => {
+    report(["Accepted.", ...(await call("trust", { version, enforce })).notes]);
+  };
+  const decline = async () => {
+    await call("trust", { version, decline: true });
+    report([before ? "Declined. It stays as you had it." : "Declined."], before ? undefined : () => restore({ id }));
   };
   // Any part of it may reach the agent, so all of it is shown.
   const rest = Object.entries(memory).filter(([name]) => !["kind", "text", "time", "origin"].includes(name));
-  const trust = button("Trust", accept, { class: "primary", "data-key": version });
+  const choices = [
+    button("Trust", () => accept(false), { class: "primary", "data-key": version }),
+    does && button("Trust and enforce", () => accept(true), { "data-key": `${version}:enforce` }),
+    button("Decline", decline, { "data-key": `${version}:decline` }),
+  ];
   return h(
     "li",
     "card stack tight",
     h("h2", "label", before ? "Changed by your team" : "Shared by your team"),
     before ? diff(before.text, memory.text, ["Before", "Now"]) : h("p", "words", memory.text),
-    rest.map(([name, value]) => h("p", "words hint", h("b", "", `${capital(name)}: `), [value].flat().join(", "))),
+    rest.map(([name, value]) => h("p", "words hint", h("b", "", `${capital(name)}: `), [value].flat().map(spelled).join(", "))),
     h("p", "facets", kindTag(memory.kind), h("code", "", file)),
-    h("div", "actions", trust, h("p", "hint", "Until you do, your agent is not given it.")),
+    does && h("p", "hint", message(`Enforced, it ${does}.`)),
+    h("div", "actions", choices, h("p", "hint", "Until you trust it, your agent is not given it.")),
   );
 }
 

@@ -1,6 +1,6 @@
 // The frame around the views: navigation, the project switcher and the keys.
 
-import { call, changeTest, changed, project } from "./api.js";
+import { call, changeTest, changed, followAddress } from "./api.js";
 import { openDetails } from "./details.js";
 import { byId, fill, h, icon } from "./dom.js";
 import { openEditor } from "./editor.js";
@@ -8,12 +8,14 @@ import { number } from "./format.js";
 import { health } from "./health.js";
 import { inbox } from "./inbox.js";
 import { memories } from "./memories.js";
+import { overview } from "./overview.js";
 import { attempt, cause, options } from "./parts.js";
 import { preview } from "./preview.js";
 import { rules } from "./rules.js";
 import { sessions } from "./sessions.js";
 
 const VIEWS = /** @type {const} */ ([
+  ["overview", "Overview", overview],
   ["memories", "Memories", memories],
   ["inbox", "Inbox", inbox],
   ["rules", "Rules", rules],
@@ -43,9 +45,12 @@ function showProjects({ project, other_projects: others }) {
 
 async function refresh() {
   try {
-    const overview = await call("overview");
-    if (hasChanged([overview.project, overview.other_projects])) showProjects(overview);
-    await view.refresh(overview);
+    const shown = view;
+    const store = await call("overview");
+    if (shown !== view) return;
+    if (hasChanged([store.project, store.other_projects])) showProjects(store);
+    projects.value = store.project.key;
+    await view.refresh(store);
     fill(problem);
     const { total, shared } = await call("inbox");
     fill(waiting, total + shared.length > 0 && number(total + shared.length));
@@ -55,6 +60,11 @@ async function refresh() {
 }
 
 function route() {
+  if (followAddress()) {
+    // These would act on the project that has gone from view.
+    for (const open of document.querySelectorAll("dialog")) open.close();
+    fill(byId("toasts"));
+  }
   const [name, label, open] = VIEWS.find(([name]) => location.hash === `#${name}`) ?? VIEWS[0];
   for (const link of links) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   document.title = `${label} · sayonce`;
@@ -87,7 +97,7 @@ const KEYS = {
 addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
-  const isTyping = target instanceof Element && target.matches("input, textarea, select");
+  const isTyping = target instanceof Element && target.matches("input:not([type=checkbox]), textarea, select");
   const action = isTyping ? target.id === "search" && key === "ArrowDown" && KEYS.j : KEYS[key];
   if (!action) return;
   event.preventDefault();
@@ -95,7 +105,7 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("openmemory", (event) => attempt(() => openDetails(/** @type {CustomEvent} */ (event).detail)));
 addEventListener("storechange", refresh);
-addEventListener("hashchange", () => {
+addEventListener("popstate", () => {
   route();
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
@@ -103,7 +113,7 @@ addEventListener("hashchange", () => {
 // An agent or a command may have written while the user was away.
 addEventListener("focus", changed);
 projects.onchange = () => {
-  if (projects.value !== project()) history.replaceState(null, "", `?project=${projects.value}${location.hash}`);
+  history.pushState(null, "", `?project=${projects.value}${location.hash}`);
   route();
 };
 byId("skip").onclick = () => main.focus();

@@ -2,6 +2,7 @@
 
 import { forget, restore, togglePin } from "./actions.js";
 import { call, changeTest } from "./api.js";
+import { chooser } from "./choosing.js";
 import { fill, h, icon } from "./dom.js";
 import { openEditor } from "./editor.js";
 import { capital, count, number } from "./format.js";
@@ -30,20 +31,20 @@ function rank({ explain, score = 0 }, best = score) {
   return h("p", "facets rank", h("span", "meter", meter), signals.sort((a, b) => b[1] - a[1]).map(part));
 }
 
-/** @param {Memory} memory @param {number} [best] the top score */
-function row(memory, best) {
+/** @param {Memory} memory @param {Child} choice @param {number} [best] the top score */
+function row(memory, choice, best) {
   const { id } = memory;
   const tools = memory.retired
     ? iconButton("restore", "Restore", () => restore(memory), `${id}:restore`)
     : [
-        iconButton("pin", memory.pinned ? "Unpin" : "Pin", () => togglePin(memory), `${id}:pin`),
-        iconButton("edit", "Edit", () => openEditor("edit", memory), `${id}:edit`),
+        !memory.turn && iconButton("pin", memory.pinned ? "Unpin" : "Pin", () => togglePin(memory), `${id}:pin`),
+        !memory.turn && iconButton("edit", "Edit", () => openEditor("edit", memory), `${id}:edit`),
         iconButton("forget", "Forget", () => forget(memory), `${id}:forget`),
       ];
-  return h("li", "row", h("div", "", summary(memory), rank(memory, best)), h("div", "tools", tools));
+  return h("li", "row", choice, h("div", "", summary(memory), rank(memory, best)), h("div", "tools", tools));
 }
 
-function firstSteps() {
+export function firstSteps() {
   const step = (/** @type {string} */ title, /** @type {Child} */ how) => h("li", "", h("b", "", title), how);
   return empty(
     "memories",
@@ -72,6 +73,7 @@ export function memories() {
   const file = h("input", { "aria-label": "File", placeholder: "File path" });
   const [kinds, status] = [h("div", "chips"), h("p", { class: "unseen", role: "status" })];
   const hasChanged = changeTest();
+  const chosen = chooser();
   let kind = "";
   let redrawKinds = () => {};
 
@@ -88,6 +90,7 @@ export function memories() {
       }),
     (pages) => {
       const found = pages.flatMap((page) => page.memories);
+      chosen.list(found);
       fill(status, `${count(found.length, "memory", "memories")} shown`);
       if (found.length > 0) {
         const end = pages.at(-1)?.cut && h("p", "hint", `These are the best ${found.length}; narrow the search.`);
@@ -95,7 +98,7 @@ export function memories() {
           h(
             "ul",
             "card rows",
-            found.map((memory) => row(memory, found[0]?.score)),
+            found.map((memory) => row(memory, chosen.box(memory), found.find((it) => it.score)?.score)),
           ),
           end,
         ];
@@ -104,8 +107,8 @@ export function memories() {
       return empty("search", "No memory matches", "Try other words or fewer filters. An id finds its memory too.");
     },
   );
-  const choose = (/** @type {string} */ chosen) => {
-    kind = chosen;
+  const choose = (/** @type {string} */ picked) => {
+    kind = picked;
     query.disabled = kind === "retired";
     redrawKinds();
     return list.restart();
@@ -115,7 +118,7 @@ export function memories() {
   const add = button([icon("add"), "New memory"], () => openEditor("add"), { class: "primary" });
 
   return {
-    content: [heading("Memories", "All that your agent knows here.", add), controls, kinds, status, list.element],
+    content: [heading("Memories", "All that is kept for this project.", add), controls, kinds, status, list.element, chosen.element],
     refresh(overview) {
       const all = Object.values(overview.kinds).reduce((sum, each) => sum + each);
       const counts = Object.entries({ "": all, ...overview.kinds, retired: overview.retired });

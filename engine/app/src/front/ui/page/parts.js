@@ -2,9 +2,10 @@
 
 import { diff } from "./diff.js";
 import { byId, fill, h, icon } from "./dom.js";
-import { capital, highlight, message, when } from "./format.js";
+import { capital, count, date, highlight, message, when } from "./format.js";
 
-const TOAST_MS = 10_000;
+const TOAST_MS = 8000;
+const MS_PER_LETTER = 100;
 /** Longer drafts are compared in the details. */
 const INLINE_DIFF_CHARS = 600;
 const ORIGINS = { user: "", agent: "by the agent", observed: "learned", imported: "imported", team: "from the team" };
@@ -12,16 +13,22 @@ const ORIGINS = { user: "", agent: "by the agent", observed: "learned", imported
 /** When each kind reaches the agent.
  * @type {Record<Kind, string>} */
 export const KINDS = {
-  rule: "Given at the start of every session, and enforced where its words allow.",
-  preference: "Given at the start of every session.",
-  correction: "Given when a similar task comes up.",
-  lesson: "Given with a related prompt.",
+  rule: "Given when a session starts, or else on its occasion. Enforced if it has a check.",
+  preference: "Given when a session starts, or else on its occasion.",
+  correction: "Given with a similar task, and when a session starts if there is room.",
+  lesson: "Given with a related prompt, and when a session starts if there is room.",
   decision: "Given with a related prompt.",
   fact: "Given with a related prompt.",
-  goal: "Given at the start of every session, until it is done.",
+  goal: "Given when a session starts, until it is done.",
   file: "Given when the agent opens one of its files.",
   fix: "Given when the error returns.",
-  episode: "The latest is given at the start of a session.",
+  episode: "Found by search. The latest may tell a new session where work stopped.",
+};
+
+/** @type {Partial<Record<Tier, string>>} */
+export const TIERS = {
+  candidate: "Candidate: found by search, and not injected until it is confirmed or said again.",
+  history: "History: found by search, and injected at most as a pointer.",
 };
 
 /** @param {unknown} error */
@@ -44,15 +51,17 @@ export function toast(words, undo) {
   const undoing = undo && button("Undo", () => Promise.resolve(undo()).then(dismiss));
   fill(element, h("p", "", words), undoing, iconButton("close", "Dismiss", dismiss));
   fill(byId("toasts"), element);
-  setTimeout(() => element.matches(":hover, :focus-within") || element.remove(), TOAST_MS);
+  const time = TOAST_MS + MS_PER_LETTER * element.textContent.length;
+  setTimeout(() => element.matches(":hover, :focus-within") || element.remove(), time);
 }
 
-/** A press is ignored while the one before is at work.
+/** A press is ignored while the one before is at work. So is the second of a double click, which may land on the
+ * entry that has moved up.
  * @param {Child} label @param {() => unknown} action @param {Record<string, string | undefined>} [attributes] */
 export function button(label, action, attributes) {
   const element = h("button", { type: "button", ...attributes, class: `button ${attributes?.class ?? ""}` }, label);
-  element.onclick = async () => {
-    if (element.ariaBusy) return;
+  element.onclick = async (event) => {
+    if (element.ariaBusy || event.detail > 1) return;
     element.ariaBusy = "true";
     await attempt(action);
     element.ariaBusy = null;
@@ -106,6 +115,12 @@ export function opener(id, words) {
   return h("button", { class: "opener", type: "button", "data-key": id, onclick }, h("span", "words", words));
 }
 
+/** @param {string} until */
+function expiry(until) {
+  const day = date(until, { dateStyle: "medium" });
+  return Date.parse(until) < Date.now() ? badge(`Expired ${day}`, "warn") : badge(`Until ${day}`);
+}
+
 /** @param {Memory} memory */
 export function facets(memory) {
   const { retired, turn, files = [] } = memory;
@@ -118,6 +133,9 @@ export function facets(memory) {
     [source, memory.scope === "user" && "every project"].map((it) => it && h("span", "", it)),
     files.slice(0, 2).map((file) => h("code", "", file)),
     files.length > 2 && h("span", "", `+${files.length - 2}`),
+    !turn && memory.tier !== "advice" && badge(capital(memory.tier)),
+    memory.repeats && h("span", "", `said ${count(memory.repeats + 1, "time")}`),
+    memory.until && expiry(memory.until),
     memory.pinned && badge("Pinned"),
     memory.done && badge("Done", "good"),
     retired && badge(retired.replaced_by ? "Replaced" : "Forgotten", "warn"),

@@ -3,6 +3,7 @@
 type Kind = "rule" | "preference" | "correction" | "lesson" | "decision" | "fact" | "goal" | "file" | "fix" | "episode";
 type Verdict = "followed" | "violated" | "unknown" | "not_applicable";
 type Guard = "off" | "on" | "block";
+type Tier = "advice" | "candidate" | "history";
 type Child = Node | string | number | false | null | undefined | Child[];
 
 interface Content {
@@ -24,11 +25,17 @@ interface Content {
   check?: string;
   guard?: Guard;
   replaces?: string;
+  quote?: string;
+  repeats?: number;
+  until?: string;
+  must_stop?: unknown[];
+  must_pass?: unknown[];
 }
 
 interface Memory extends Content {
   id: string;
   scope: "project" | "user";
+  tier: Tier;
   retired?: { time: string; replaced_by?: string };
   conflicts?: Content[];
   caveats?: string[];
@@ -51,7 +58,14 @@ interface Usage {
   verdicts: { time: string; verdict: Verdict }[];
 }
 
-interface Used extends Memory {
+interface Rule extends Memory {
+  source: string;
+  does: string | null;
+  enforced: boolean;
+  why_not: string | null;
+}
+
+interface Used extends Rule {
   usage: Usage;
   check_description: string | null;
   check_stops: string | null;
@@ -83,10 +97,12 @@ interface Question extends Memory {
   proposal?: Proposal;
   why: string;
   other?: Memory;
-  missing_file?: string;
+  would_arm?: string | null;
 }
 
 interface Offer {
+  id: string;
+  does: string | null;
   file: string;
   version: string;
   memory: Content;
@@ -94,7 +110,8 @@ interface Offer {
 }
 
 interface Happening {
-  event: "injected" | "stopped" | "repeated" | "learned";
+  event: "injected" | "stopped" | "repeated" | "learned" | "asked";
+  wording?: "same" | "changed" | "lost";
   memory?: Pick<Memory, "id" | "kind" | "text">;
   via?: string;
   bytes?: number;
@@ -103,13 +120,29 @@ interface Happening {
 }
 
 interface Turn {
+  id: string | null;
+  outcome: string | null;
   time: string;
   prompt: string | null;
   calls: number;
   events: Happening[];
 }
 
+interface Counts {
+  sessions: number;
+  prompts: number;
+  stopped: number;
+  repeated: number;
+  repeated_though_shown: number;
+  bytes: number;
+}
+
 interface Session {
+  title: string | null;
+  client: string | null;
+  branch: string | null;
+  has_journal: boolean;
+  prompts: number;
   key: string;
   started: string | null;
   bytes: number;
@@ -164,8 +197,11 @@ interface Answers {
     plan?: string;
   };
   restore: Receipt;
-  share: { shared: { file: string; outdates?: string }[] };
-  trust: { accepted: Offer[] };
+  share: { shared: { file: string; outdates?: string }[]; sections: string[] };
+  trust: { accepted: Offer[]; notes: string[] };
+  rules: { memories: Used[]; next: unknown };
+  try: { broken: (Rule & { evidence: string })[] };
+  effect: { days: Record<string, Counts> };
   inbox: { memories: Question[]; shared: Offer[]; next: unknown; total: number; thorough: boolean };
   sessions: { sessions: Session[]; next: unknown };
   preview: { context: string; injected: Weighed[]; left_out: Weighed[]; note: string | null };
