@@ -12,12 +12,17 @@ import { native, root } from "../support/hosts.mjs";
 import { Workbench } from "./workbench.mjs";
 
 const CODE = "export const roundLine = (cents) => Math.round(cents);";
+const BLOCK = "    if (late) {\n      charge();\n    }";
 
 const [box, editor, browser] = [new Box(native), new Workbench(), await launchBrowser()];
 const texts = (...flags) => box.memories(...flags).map((memory) => memory.text);
 
 before(() => {
   box.write("price.txt", `${CODE}\n`);
+  // The editor lists the files once.
+  box.write("fees.txt", `${BLOCK}\n`);
+  box.write("tax.txt", "const rate = 20;\n");
+  box.write("discount.txt", "");
   return editor.start(box, browser);
 });
 after(async () => {
@@ -128,8 +133,6 @@ test("the editor starts the bundled MCP server and finds its tools", async () =>
   await editor.sees(new RegExp(`Discovered\\s${result.tools.length}\\stools`), ".panel");
 });
 
-const BLOCK = "    if (late) {\n      charge();\n    }";
-
 async function openFile(name, words) {
   await editor.offer(name);
   await editor.pick(name);
@@ -137,7 +140,6 @@ async function openFile(name, words) {
 }
 
 test("a selection keeps its indentation, and a refused note its words; a private span is mentioned", async () => {
-  box.write("fees.txt", `${BLOCK}\n`);
   await openFile("fees.txt", "late");
   await editor.page.keyboard.press("Control+A");
   await editor.command("sayonce: Remember the Selection");
@@ -151,7 +153,6 @@ test("a selection keeps its indentation, and a refused note its words; a private
 });
 
 test("a note on unsaved text is not stale once that text is saved", async () => {
-  box.write("tax.txt", "const rate = 20;\n");
   await openFile("tax.txt", "rate");
   await editor.page.keyboard.press("End");
   await editor.page.keyboard.type(" const cap = 5;");
@@ -197,11 +198,10 @@ test("with several folders, a command names and uses the project of the open fil
     assert.deepEqual(texts("--kind", "rule", { cwd }), [`Keep the ${words} short`]);
 
     // Reading a memory must not lose the project.
-    for (let times = 0; times < 2; times++) {
-      await editor.command("sayonce: Search Memories");
-      await editor.page.getByPlaceholder(`Search memories in ${name}`).waitFor();
-      await editor.pick(`Keep the ${words} short`);
-      await editor.sees(/scope\s+project/, ".editor-instance");
-    }
+    await editor.command("sayonce: Search Memories");
+    await editor.pick(`Keep the ${words} short`);
+    await editor.sees(/scope\s+project/, ".editor-instance");
+    await editor.command("sayonce: Search Memories");
+    await editor.page.getByPlaceholder(`Search memories in ${name}`).press("Escape");
   }
 });

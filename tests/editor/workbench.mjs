@@ -69,8 +69,15 @@ export class Workbench {
 
   /** Types into the command palette without choosing. */
   async offer(typed) {
-    await this.page.keyboard.press("F1");
-    await this.input.fill(typed);
+    // An editor that is still opening takes the focus, which closes the palette.
+    for (let tries = 1; ; tries++) {
+      await this.page.keyboard.press("F1");
+      try {
+        return await this.input.fill(typed, { timeout: 3000 });
+      } catch (error) {
+        if (tries === 20) throw error;
+      }
+    }
   }
 
   async command(title) {

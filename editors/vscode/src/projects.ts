@@ -24,9 +24,11 @@ async function stateOf(home: string): Promise<string> {
 export interface Project {
   folder: vscode.WorkspaceFolder;
   library: Library;
+  /** The repository, which may lie around the folder or inside it. */
+  root: string;
 }
 
-export const nameOf = ({ library }: Project) => basename(library.root);
+export const nameOf = ({ root }: Project) => basename(root);
 
 export class Projects implements vscode.Disposable {
   all: Project[] = [];
@@ -69,7 +71,7 @@ export class Projects implements vscode.Disposable {
     const opened: Project[] = [];
     for (const folder of vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === "file") ?? []) {
       await open({ folder: folder.uri.fsPath, home, wasm: this.#wasm }).then(
-        (library) => opened.push({ folder, library }),
+        (library) => opened.push({ folder, library, root: library.root ?? folder.uri.fsPath }),
         complain,
       );
     }
@@ -108,8 +110,9 @@ export class Projects implements vscode.Disposable {
     const outer = this.of(uri);
     if (!uri || !outer || !fs.existsSync(dirname(uri.fsPath))) return outer;
     const library = await open({ folder: dirname(uri.fsPath), home: outer.library.home, wasm: this.#wasm });
-    const isInner = library.root.startsWith(`${outer.library.root}/`) && fs.existsSync(join(library.root, ".git"));
-    return isInner ? { folder: outer.folder, library } : outer;
+    const { root = outer.root } = library;
+    const isInner = root.startsWith(`${outer.root}/`) && fs.existsSync(join(root, ".git"));
+    return isInner ? { folder: outer.folder, library, root } : outer;
   }
 
   /** The open file's project, or the only one, or the one that the user picks. */
@@ -125,9 +128,9 @@ export class Projects implements vscode.Disposable {
   }
 
   /** How to run the bundled executable for `project`, with the editor's own Node. */
-  invocation({ library }: Project, ...words: string[]) {
+  invocation({ library, root }: Project, ...words: string[]) {
     const args = [join(this.runtime, "sayonce.cjs"), "--home", library.home, ...words];
-    return { command: process.execPath, args, cwd: vscode.Uri.file(library.root), env: { ELECTRON_RUN_AS_NODE: "1" } };
+    return { command: process.execPath, args, cwd: vscode.Uri.file(root), env: { ELECTRON_RUN_AS_NODE: "1" } };
   }
 
   /** What the executable prints. It fails with the executable's own message. */

@@ -7,6 +7,7 @@ use anyhow::Result;
 use sayonce_memory::record::content::Content;
 use sayonce_memory::record::id::Id;
 use sayonce_memory::record::memory::Memory;
+use sayonce_memory::record::tier::Tier;
 use sayonce_memory::record::time::Time;
 use sayonce_memory::record::usage::{Showing, Via};
 use sayonce_memory::session::event::{Event, Happening};
@@ -116,7 +117,11 @@ fn journalled(events: Vec<Event>, mentioned: &mut Mentioned) -> Result<(Vec<Turn
             }
             Happening::Repeated { memory } => turn.events.push(mentioned.event("repeated", memory, at, None)?),
             Happening::Learned { memory } | Happening::Answered { memory, .. } => {
-                turn.events.push(mentioned.event("learned", memory, at, None)?);
+                let event = mentioned.event("learned", memory.clone(), at, None)?;
+                // The turn itself tells what its episode and its notes on files do.
+                if mentioned.known.get(&memory).is_none_or(|known| known.memory.tier() != Tier::History) {
+                    turn.events.push(event);
+                }
             }
             Happening::Asked(ask) => {
                 let block = ask.block();

@@ -13,7 +13,8 @@ const WORDINGS = { same: "", changed: "Edited since", lost: "Today’s wording" 
 /** @param {Happening} happening @param {number} at @param {Happening[]} all */
 function line({ event, memory, wording = "same", bytes: cost, verdict, evidence }, at, all) {
   const without = event === "asked" ? "The agent was invited to save this, or to do nothing" : "A memory that was erased";
-  const words = memory ? opener(memory.id, memory.text) : h("p", "hint", without);
+  const lead = event === "injected" && memory?.kind === "episode" ? "A pointer to: " : "";
+  const words = memory ? opener(memory.id, lead + memory.text) : h("p", "hint", without);
   return h(
     "li",
     "",
