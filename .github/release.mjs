@@ -54,7 +54,7 @@ fs.writeFileSync(join(folder, "SHA256SUMS"), sums.join(""));
 console.log(`With Node 20 or later:
 
 \`\`\`sh
-npx -y ${downloads}/sayonce-${version}.tgz setup
+npx -y sayonce@${version} setup
 \`\`\`
 
-For the native executable, see [Installing](${repository}/blob/v${version}/docs/install.md).`);
+For other ways, see [Installing](${repository}/blob/v${version}/docs/install.md).`);

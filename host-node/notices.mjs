@@ -8,12 +8,22 @@ const BUNDLED = ["@modelcontextprotocol/server", "https-proxy-agent", "proxy-fro
 
 const cargo = (line) => execSync(`cargo ${line} --locked`, { encoding: "utf8", maxBuffer: 2 ** 28 });
 
-function crates() {
-  const target = "wasm32-unknown-unknown";
+const GLIBC = {
+  name: "GNU C Library",
+  license:
+    "LGPL-2.1-or-later. It is linked statically, unchanged. Its source is at https://sourceware.org/glibc, and " +
+    "`cargo xtask executable` in sayonce's source links the executable against any other build of it.",
+};
+
+/** Those linked into our crates of one `kind`. */
+function crates(target, kind) {
   const { packages, workspace_members: ours } = JSON.parse(
     cargo(`metadata --format-version 1 --filter-platform ${target}`),
   );
-  const modules = packages.filter(({ id, targets }) => ours.includes(id) && targets[0].kind.includes("cdylib"));
+  const isOfKind = (targets) => targets.some((it) => it.kind.includes(kind));
+  const modules = packages.filter(
+    ({ id, name, targets }) => ours.includes(id) && name.startsWith("sayonce") && isOfKind(targets),
+  );
   const roots = modules.map(({ name }) => `--package ${name}`).join(" ");
   const linked = cargo(`tree ${roots} --target ${target} --edges normal,no-proc-macro --prefix none`).split("\n");
   return packages
@@ -35,13 +45,17 @@ function npmPackages() {
   return found;
 }
 
-/** Markdown, with each distinct text once. */
-export function notices() {
+export const notices = () => markdown([...crates("wasm32-unknown-unknown", "cdylib"), ...npmPackages()]);
+
+export const nativeNotices = (target) =>
+  markdown([...crates(target, "bin"), ...(target.includes("linux") ? [GLIBC] : [])]);
+
+/** Each distinct text once. */
+function markdown(libraries) {
   const users = new Map();
-  for (const { name, license, folder } of [...crates(), ...npmPackages()]) {
-    const files = fs
-      .readdirSync(folder, { withFileTypes: true })
-      .filter((it) => it.isFile() && /^(licen[cs]e|copying|notice)/i.test(it.name));
+  for (const { name, license, folder } of libraries) {
+    const entries = folder ? fs.readdirSync(folder, { withFileTypes: true }) : [];
+    const files = entries.filter((it) => it.isFile() && /^(licen[cs]e|copying|notice)/i.test(it.name));
     const texts = files.map((file) => fs.readFileSync(join(folder, file.name), "utf8").trim());
     for (const text of texts.length > 0 ? texts : [license]) users.set(text, [...(users.get(text) ?? []), name]);
   }

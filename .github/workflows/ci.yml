@@ -1,5 +1,4 @@
-# Tests every push. A tag such as v0.1.0 also makes a release, which is published to npm and to crates.io if the
-# repository has the secret NPM_TOKEN or CARGO_REGISTRY_TOKEN.
+# Tests every push. A tag that names the version also makes a release: see "Releases" in docs/install.md.
 name: CI
 
 on:
@@ -30,10 +29,13 @@ jobs:
           - { os: macos-latest, node: 22, stages: unit scenarios node }
           - { os: windows-latest, node: 22, stages: unit scenarios node }
     runs-on: ${{ matrix.os }}
+    # Many scenarios stand in for other programs with shell scripts, which Windows cannot start. A release is held only
+    # by the trial of its executable, below.
+    continue-on-error: ${{ matrix.os == 'windows-latest' }}
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ matrix.node }}
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal -c clippy,rustfmt -t wasm32-unknown-unknown
@@ -44,7 +46,7 @@ jobs:
             .
             wit
       - if: runner.os == 'Linux'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
@@ -58,9 +60,8 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest runners, so that the executables need no newer C library than they must.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
@@ -69,21 +70,36 @@ jobs:
       TARGET: ${{ matrix.target }}
       SUFFIX: ${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
-      - run: cargo build --locked --release --package sayonce --target "$TARGET"
+      - run: cargo xtask executable --target "$TARGET"
+      - name: Try it
+        env:
+          SAYONCE_HOME: ${{ runner.temp }}/store
+        run: |
+          sayonce="target/$TARGET/release/sayonce$SUFFIX"
+          "$sayonce" remember --kind rule "Use pnpm, never npm"
+          echo '{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Bash","tool_input":{"command":"npm ci"}}' |
+            "$sayonce" hook | grep deny
+      - run: npm pkg set repository.type=git repository.url="git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+      - run: node host-node/pack.mjs . "$TARGET" "target/$TARGET/release/sayonce$SUFFIX"
       - run: tar -czf "sayonce-$TARGET.tar.gz" LICENSE-APACHE LICENSE-MIT -C "target/$TARGET/release" "sayonce$SUFFIX"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
-          path: sayonce-*.tar.gz
+          path: |
+            sayonce-*.tar.gz
+            sayonce-*.tgz
 
   tarball:
     if: github.ref_type == 'tag'
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - name: Check that the tag names this version
@@ -91,8 +107,9 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
       - run: npm pkg set repository.type=git repository.url="git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
       - run: npm ci --ignore-scripts
-      - run: npm pack
-      - uses: actions/upload-artifact@v4
+      - run: npm run prepare
+      - run: node host-node/pack.mjs .
+      - uses: actions/upload-artifact@v6
         with:
           name: tarball
           path: sayonce-*.tgz
@@ -103,12 +120,12 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v7
         with:
           path: assets
           merge-multiple: true
-      - name: Attach the executables, the tarball and the Homebrew formula
+      - name: Attach the executables, the tarballs and the Homebrew formula
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
@@ -122,24 +139,31 @@ jobs:
       contents: read
       id-token: write
     env:
-      TO_NPM: ${{ secrets.NPM_TOKEN != '' }}
       TO_CRATES_IO: ${{ secrets.CARGO_REGISTRY_TOKEN != '' }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      # Trusted publishing needs npm 11.5.1 or later, which comes with Node 24.
+      - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 24
           registry-url: https://registry.npmjs.org
-      - uses: actions/download-artifact@v4
+          package-manager-cache: false
+      - uses: actions/download-artifact@v7
         with:
-          name: tarball
-      - if: env.TO_NPM == 'true'
-        run: npm publish ./sayonce-*.tgz --provenance --access public
-        env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+          path: ${{ runner.temp }}/assets
+          merge-multiple: true
+      - name: Publish the platforms' packages, and then the one that names them
+        if: vars.PUBLISH_TO_NPM == 'true'
+        working-directory: ${{ runner.temp }}/assets
+        run: |
+          for tarball in ./sayonce-[a-z]*.tgz ./sayonce-[0-9]*.tgz; do
+            npm publish "$tarball" --access public
+          done
       - if: env.TO_CRATES_IO == 'true'
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-          cargo publish --locked --workspace
+          # A published crate is built without its workspace, and so needs its own copy of the release profile.
+          sed -n '/^\[profile\.release/,/^$/p' Cargo.toml >> host-native/Cargo.toml
+          cargo publish --locked --workspace --allow-dirty
         env:
           CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}

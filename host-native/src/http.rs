@@ -6,7 +6,24 @@ use std::time::Duration;
 use sayonce_app::host::{HttpRequest, HttpResponse};
 use ureq::tls::{RootCerts, TlsConfig};
 
+/// A static glibc would load the name-service modules of whatever C library the machine has, and may crash in them.
+#[cfg(all(target_os = "linux", target_env = "gnu", target_feature = "crt-static"))]
+fn use_built_in_resolvers() {
+    use std::ffi::{c_char, c_int};
+
+    unsafe extern "C" {
+        fn __nss_configure_lookup(database: *const c_char, services: *const c_char) -> c_int;
+    }
+    static DONE: std::sync::Once = std::sync::Once::new();
+    DONE.call_once(|| {
+        // SAFETY: both are C strings that live for ever, and no name has been looked up yet.
+        unsafe { __nss_configure_lookup(c"hosts".as_ptr(), c"files dns".as_ptr()) };
+    });
+}
+
 pub fn fetch(request: &HttpRequest) -> Result<HttpResponse, ureq::Error> {
+    #[cfg(all(target_os = "linux", target_env = "gnu", target_feature = "crt-static"))]
+    use_built_in_resolvers();
     #[expect(deprecated, reason = "it has no post-quantum key exchange, which only the slow back end offers")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);

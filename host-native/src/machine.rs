@@ -169,6 +169,13 @@ impl Host for Machine {
         replace_users_file(path, Some(old), bytes)
     }
 
+    #[cfg(unix)]
+    fn publish_executable(&self, path: &str, bytes: &[u8]) -> Result<(), StorageError> {
+        let allow_running = |file: &fs::File| file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        FileStorage::replace(Path::new(path), bytes, Durability::Durable, allow_running)
+            .map_err(|error| StorageError::Failed { path: path.to_owned(), cause: error.to_string() })
+    }
+
     fn run(&self, process: &Process) -> Result<Finished, String> {
         process::run(process).map_err(|error| error.to_string())
     }

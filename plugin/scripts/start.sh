@@ -6,18 +6,26 @@
 mode=$1
 current="${SAYONCE_HOME:-$HOME/.sayonce}/runtime/current"
 told="${CLAUDE_PLUGIN_DATA:-$HOME/.claude/plugins/data/sayonce-sayonce}/told-how-to-install"
-advice="The sayonce plugin cannot find the sayonce program, so nothing is remembered yet. In a clone of the sayonce \
-repository, run 'cargo install --path host-native', or see its README for npm. Then start a new session."
+advice="The sayonce plugin cannot find the sayonce program, so nothing is remembered yet. Run \
+'npx -y sayonce setup' or 'cargo install sayonce'. Then start a new session."
 
-if program=$(command -v sayonce); then
+# Setup through npm names its copy here: the executable, or Node on one line and the script on the next.
+copy='' script=''
+[ -f "$current" ] && { IFS= read -r copy && IFS= read -r script; } <"$current"
+
+# What npm puts on the PATH is a script, which starts Node.
+is_script() { IFS= read -r line <"$1" && case $line in '#!'*node*) ;; *) false ;; esac; }
+
+if program=$(command -v sayonce) && ! { [ -z "$script" ] && [ -x "$copy" ] && is_script "$program"; }; then
   set -- "$program"
+elif [ -z "$script" ] && [ -x "$copy" ]; then
+  set -- "$copy"
 # An editor that starts Claude Code may not have Cargo's folder on its PATH.
 elif program="${CARGO_HOME:-$HOME/.cargo}/bin/sayonce" && [ -x "$program" ]; then
   set -- "$program"
-# Setup through npx names its copy here: Node on one line, and the script on the next.
-elif [ -f "$current" ] && { IFS= read -r node && IFS= read -r script; } <"$current" && [ -f "$script" ]; then
-  [ -x "$node" ] || node=node
-  set -- "$node" "$script"
+elif [ -f "$script" ]; then
+  [ -x "$copy" ] || copy=node
+  set -- "$copy" "$script"
 else
   set --
 fi

@@ -8,22 +8,25 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 
 const tools = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "sayonce-dev");
+const linux = `linux-${process.arch}`;
 
 const PACKAGES = {
   "claude-code": {
     name: "@anthropic-ai/claude-code",
     version: "2.1.358",
-    entry: `@anthropic-ai/claude-code-linux-${process.arch}/claude`,
+    entry: `@anthropic-ai/claude-code-${linux}/claude`,
   },
   codex: { name: "@openai/codex", version: "0.177.3", entry: "@openai/codex/bin/codex.js" },
   gemini: { name: "@google/gemini-cli", version: "0.72.0", entry: ".bin/gemini" },
-  copilot: { name: `@github/copilot-linux-${process.arch}`, version: "1.0.102", entry: `.bin/copilot-linux-${process.arch}` },
-  opencode: { name: `opencode-linux-${process.arch}`, version: "1.19.5", entry: `opencode-linux-${process.arch}/bin/opencode` },
-  opencode2: { name: `@opencode/cli-linux-${process.arch}`, version: "2.2.5", entry: `@opencode/cli-linux-${process.arch}/bin/opencode` },
+  copilot: { name: `@github/copilot-${linux}`, version: "1.0.102", entry: `.bin/copilot-${linux}` },
+  opencode: { name: `opencode-${linux}`, version: "1.19.5", entry: `opencode-${linux}/bin/opencode` },
+  opencode2: { name: `@opencode/cli-${linux}`, version: "2.2.5", entry: `@opencode/cli-${linux}/bin/opencode` },
   qwen: { name: "@qwen-code/qwen-code", version: "0.24.4", entry: ".bin/qwen" },
   pi: { name: "@earendil-works/pi-coding-agent", version: "1.11.0", entry: ".bin/pi" },
-  // Qwen Code and pi need a later Node than sayonce does.
-  node: { name: `node-linux-${process.arch}`, version: "22.24.0", entry: `node-linux-${process.arch}/bin/node` },
+  // Qwen Code, pi and npm 12 need a later Node than sayonce does.
+  node: { name: `node-${linux}`, version: "22.24.0", entry: `node-${linux}/bin/node` },
+  npm10: { name: "npm", version: "10.9.11", entry: ".bin" },
+  npm12: { name: "npm", version: "12.2.3", entry: ".bin" },
 };
 
 const folderOf = (client) => join(tools, `${client}-${PACKAGES[client].version}`);

@@ -10,10 +10,19 @@ import { pathToFileURL } from "node:url";
 
 import { native, root } from "../support/hosts.mjs";
 import { inBox } from "../support/scenario.mjs";
-import { mainJob, manifest, pack, sourceCopy, throughNpx, tool, toolsEnvironment } from "./support.mjs";
+import {
+  cleanNpxCache,
+  mainJob,
+  manifest,
+  pack,
+  sourceCopy,
+  throughNpx,
+  tool,
+  toolsEnvironment,
+  useNpm,
+} from "./support.mjs";
 
 const route = (name, body) => test(name, () => inBox(native, body));
-const cleanNpxCache = (box) => fs.rmSync(join(box.home, ".npm"), { recursive: true });
 
 function publishedCrates(box) {
   const { packages } = JSON.parse(tool(box, ["cargo", "metadata", "--no-deps", "--format-version=1"], root));
@@ -30,12 +39,14 @@ function cargoInstall(box, ...source) {
 
 route("the tarball through npx, with no Rust and no network, outlives npx's cache", async (box) => {
   assert.ok(spawnSync("cargo", { env: box.env }).error, "this test needs a PATH without Rust");
+  useNpm(box, 10);
   box.env.npm_config_offline = "true";
   const hook = await mainJob(box, throughNpx(box, `file:${pack(box).path}`), () => cleanNpxCache(box));
   assert.ok(hook.includes(join(box.store, "runtime", manifest.version, "sayonce.cjs")), hook);
 });
 
 route("setup through npx replaces an older copy, and prefers a native twin", async (box) => {
+  useNpm(box, 10);
   box.env.npm_config_offline = "true";
   const host = throughNpx(box, `file:${pack(box).path}`);
   box.run("setup", "claude-code", { host });
@@ -85,7 +96,8 @@ route("the crates as they are published", async (box) => {
 });
 
 route("the git URL through npx says what is missing without Rust, and works with it", async (box) => {
-  const host = throughNpx(box, `git+${pathToFileURL(sourceCopy(box))}`);
+  useNpm(box, 12);
+  const host = throughNpx(box, "--allow-git=all", `git+${pathToFileURL(sourceCopy(box))}`);
   const withoutRust = box.attempt("--version", { host, env: { ...toolsEnvironment, PATH: box.env.PATH } });
   assert.notEqual(withoutRust.status, 0);
   assert.match(withoutRust.stderr, /needs Rust 1\.95 or later.*not on the PATH/);

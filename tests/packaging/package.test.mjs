@@ -10,6 +10,7 @@ import { test } from "node:test";
 
 import { build } from "esbuild";
 
+import { PLATFORMS } from "../../host-node/platforms.mjs";
 import { launchBrowser } from "../support/browser.mjs";
 import { node, root } from "../support/hosts.mjs";
 import { inBox } from "../support/scenario.mjs";
@@ -20,7 +21,7 @@ const MAX_TARBALL_BYTES = 3_000_000;
 const withBox = (name, body) => test(name, (context) => inBox(node, (box) => body(box, context)));
 const runScript = (box, file) => box.run({ host: { command: [process.execPath, file] } });
 
-withBox("the tarball is small, and installing it downloads, builds and runs nothing", (box, context) => {
+withBox("the tarball is small, and installing it builds and runs nothing", (box, context) => {
   const { size, files } = pack(box);
   context.diagnostic(`${size} bytes`);
   assert.ok(
@@ -123,7 +124,9 @@ withBox("it runs in a browser worker, and ranks as the executable does", async (
 
 withBox("a release gets a formula for the executables that the workflow builds", (box) => {
   const workflow = fs.readFileSync(join(root, ".github/workflows/ci.yml"), "utf8");
-  const archives = Array.from(workflow.matchAll(/ target: ([\w-]+)/g), ([, target]) => `sayonce-${target}.tar.gz`);
+  const targets = Array.from(workflow.matchAll(/ target: ([\w-]+)/g), ([, target]) => target);
+  assert.deepEqual(targets.toSorted(), Object.keys(PLATFORMS).sort());
+  const archives = targets.map((target) => `sayonce-${target}.tar.gz`);
   const assets = join(box.home, "assets");
   for (const name of archives) box.write(join(assets, name), name);
   const notes = tool(box, [
@@ -133,7 +136,7 @@ withBox("a release gets a formula for the executables that the workflow builds",
     "https://example.com/a/sayonce",
   ]);
   const downloads = `https://example.com/a/sayonce/releases/download/v${manifest.version}`;
-  assert.ok(notes.includes(`npx -y ${downloads}/${pack(box).filename} setup`));
+  assert.ok(notes.includes(`npx -y sayonce@${manifest.version} setup`));
   tool(box, ["sha256sum", "--check", "SHA256SUMS"], assets);
   const formula = fs.readFileSync(join(assets, "sayonce.rb"), "utf8").replace(/\s+/g, " ");
   for (const name of archives.filter((name) => !name.includes("windows"))) {

@@ -5,8 +5,9 @@ import { execFileSync, execSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 
+import { executableOf } from "../clients/install.mjs";
 import { root } from "../support/hosts.mjs";
 
 export const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
@@ -48,27 +49,26 @@ export function sourceCopy(box) {
   return copy;
 }
 
-/** Packs dist/ as it has been built, and gives npm's account of the tarball with its `path`. */
-export function pack(box) {
-  const folder = join(box.home, "package");
-  for (const name of ["README.md", ...manifest.files])
-    fs.cpSync(join(root, name), join(folder, name), { recursive: true });
-  // Some versions of npm run `prepare` even when told to run no scripts.
-  fs.writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, scripts: {} }));
-  const [packed] = Object.values(JSON.parse(tool(box, ["npm", "pack", "--json"], folder)));
-  return { ...packed, path: join(folder, packed.filename) };
+/** Packs dist/ as it has been built, or a platform's package, and gives npm's account of the tarball with its `path`. */
+export function pack(box, ...platform) {
+  return JSON.parse(tool(box, [process.execPath, "host-node/pack.mjs", join(box.home, "packed"), ...platform], root));
 }
 
-/** A host that starts `spec` through npx. The box's PATH has npm on it, and no Rust. */
-export function throughNpx(box, spec) {
-  const folders = process.env.PATH.split(delimiter);
-  for (const name of ["npm", "npx"]) {
-    const program = folders.map((folder) => join(folder, name)).find(fs.existsSync);
-    if (!fs.existsSync(join(box.bin, name))) fs.symlinkSync(program, join(box.bin, name));
-  }
+/** Puts that version of npm on the box's PATH, which has no Rust. */
+export function useNpm(box, version) {
+  const link = (target, name) => {
+    fs.rmSync(join(box.bin, name), { force: true });
+    fs.symlinkSync(target, join(box.bin, name));
+  };
+  for (const name of ["npm", "npx"]) link(join(executableOf(`npm${version}`), name), name);
+  if (version >= 12) link(executableOf("node"), "node");
   Object.assign(box.env, { npm_config_audit: "false", npm_config_update_notifier: "false" });
-  return { command: [join(box.bin, "npx"), "--yes", spec] };
 }
+
+/** A host that starts the last of `words` through npx. */
+export const throughNpx = (box, ...words) => ({ command: [join(box.bin, "npx"), "-y", ...words] });
+
+export const cleanNpxCache = (box) => fs.rmSync(join(box.home, ".npm"), { recursive: true });
 
 /** Sets up a client, and sees a correction come back in a later session, and a rule enforced. */
 export async function mainJob(box, host, afterSetup = () => {}) {

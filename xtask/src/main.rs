@@ -19,6 +19,8 @@ enum Task {
     Bench(bench::Args),
     /// Build the npm package's files into dist/
     Package(package::Args),
+    /// Build the executable as it is released, into target/release
+    Executable(package::ExecutableArgs),
     /// Build the WebAssembly component and its wasmtime embedding, in wit/target
     Component,
     /// Build the VS Code extension into target/sayonce.vsix
@@ -31,6 +33,7 @@ fn main() -> anyhow::Result<()> {
         Task::Test(args) => suite::run(&args),
         Task::Bench(args) => bench::run(args),
         Task::Package(args) => package::run(&args),
+        Task::Executable(args) => package::executable(&args),
         Task::Component => component::build(),
         Task::Vsix(args) => package::run(&args).and_then(|()| package::extension()),
     }

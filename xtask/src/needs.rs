@@ -39,7 +39,7 @@ impl Need {
             Self::Chromium => "Chromium and two fonts, with apt-get, for the whole system".into(),
             Self::Conda(conda) => format!("{}, with micromamba, in {cache}", conda.packages.join(" and ")),
             Self::Models => format!("two embedding models (570 MB), from Hugging Face, in {cache}"),
-            Self::Clients => format!("seven agents (2 GB), with npm, in {cache}"),
+            Self::Clients => format!("seven agents and two versions of npm (2 GB), with npm, in {cache}"),
         })
     }
 }

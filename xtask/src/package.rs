@@ -1,4 +1,4 @@
-//! Builds the npm package's files into `dist/`.
+//! Builds what is released: the npm package's files in `dist/`, the executable and the extension.
 
 use std::path::Path;
 
@@ -30,6 +30,25 @@ pub fn run(args: &Args) -> Result<()> {
     }
     toolchain::install_npm_packages()?;
     command("node host-node/build.mjs").arg(bound).args(MODULES.iter().map(|(name, _)| name)).run()
+}
+
+#[derive(Default, clap::Args)]
+pub struct ExecutableArgs {
+    /// Build for this target, into target/TARGET/release
+    #[arg(long)]
+    target: Option<String>,
+}
+
+/// Builds the executable that is released. On Linux it is static, so it runs beside any C library, and starts sooner.
+pub fn executable(args: &ExecutableArgs) -> Result<()> {
+    let mut cargo = command("cargo rustc --locked --release --package sayonce --bin sayonce");
+    if let Some(target) = &args.target {
+        cargo.args(["--target", target]);
+    }
+    if cfg!(target_os = "linux") {
+        cargo.args(["--", "-Ctarget-feature=+crt-static", "-Crelocation-model=static"]);
+    }
+    cargo.run()
 }
 
 /// Packs the VS Code extension around the files in `dist/`.

@@ -51,7 +51,8 @@ impl Stage {
             Self::Component => &[WasmRust],
             Self::Lint => &[NpmPackages, WasmRust, Conda(toolchain::ACTIONLINT)],
             Self::Scenarios | Self::Node => &[NpmPackages, WasmRust],
-            Self::Browser | Self::Packaging => &[NpmPackages, WasmRust, Chromium],
+            Self::Browser => &[NpmPackages, WasmRust, Chromium],
+            Self::Packaging => &[NpmPackages, WasmRust, Chromium, Clients],
             Self::Models => &[NpmPackages, WasmRust, Models],
             Self::Editor => &[NpmPackages, WasmRust, Chromium, Conda(toolchain::CODE_SERVER)],
             Self::Clients => &[NpmPackages, WasmRust, Clients],
@@ -101,7 +102,10 @@ pub fn run(args: &Args) -> Result<()> {
             Stage::System => {
                 let programs = toolchain::FAKETIME.install()?;
                 let library = programs.with_file_name("lib/faketime/libfaketime.so.1");
-                node_tests("tests/system")?
+                let mut tests = node_tests("tests/system")?;
+                // libfaketime cannot be loaded into a static executable.
+                command("cargo build --locked --release --package sayonce").run()?;
+                tests
                     .env("SAYONCE_TEST_FAKETIME", library)
                     .env("SAYONCE_TEST_PRE_COMMIT", toolchain::PRE_COMMIT.install()?.join("pre-commit"))
                     .env("SAYONCE_TEST_ACTIONLINT", toolchain::ACTIONLINT.install()?.join("actionlint"))
@@ -140,7 +144,7 @@ fn models() -> Result<()> {
 
 /// Builds what people get, and gives the command that runs a folder's `*.test.mjs` against it.
 fn node_tests(folder: &str) -> Result<Command> {
-    command("cargo build --locked --release --package sayonce").run()?;
+    package::executable(&package::ExecutableArgs::default())?;
     package::run(&package::Args::default())?;
     let mut files: Vec<_> = std::fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
     files.retain(|file| file.to_string_lossy().ends_with(".test.mjs"));

@@ -8,6 +8,7 @@ import { machine } from "../machine";
 import { codeOf, orNothing } from "../machine/failure";
 import { builtin, load } from "../machine/lazy";
 import { complain, stopInputBlocking } from "../machine/streams";
+import { handOver } from "./native";
 import { loadEngine } from "./start";
 
 /** As a Rust program exits after a panic. */
@@ -72,8 +73,12 @@ function crash(error: unknown): never {
   process.exit(process.argv[2] === "hook" ? 0 : error instanceof Crash ? CRASHED : 1);
 }
 
-try {
-  main(process.argv.slice(2));
-} catch (error) {
-  crash(error);
+function runEngine(): void {
+  try {
+    main(process.argv.slice(2));
+  } catch (error) {
+    crash(error);
+  }
 }
+
+handOver(process.argv.slice(2), runEngine);

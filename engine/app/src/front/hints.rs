@@ -6,8 +6,8 @@
 use serde_json::Value;
 
 use crate::agents::machine::{on_path, portable};
-use crate::system::VERSION;
-use crate::system::host::{Host, Runtime};
+use crate::agents::setup::is_from_npm;
+use crate::system::host::Host;
 
 const NAME: &str = "sayonce ";
 const LAUNCHER: &str = "npx ";
@@ -22,11 +22,9 @@ pub struct Hints {
 }
 
 fn is_run_through_npx(host: &dyn Host) -> bool {
-    let Runtime::Node { script, .. } = host.runtime() else { return false };
-    let script = portable(host, &script);
-    let is_from_npm = script.contains("/node_modules/") || script.contains(&format!("/runtime/{VERSION}/"));
     // npx puts its own folder on the PATH, for this process only.
-    is_from_npm && on_path(host, "sayonce").iter().all(|path| portable(host, path).contains("/node_modules/.bin/"))
+    is_from_npm(host)
+        && on_path(host, "sayonce").iter().all(|path| portable(host, path).contains("/node_modules/.bin/"))
 }
 
 fn mentions(value: &Value, words: &str) -> bool {

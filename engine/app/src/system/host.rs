@@ -27,6 +27,13 @@ pub enum Runtime {
 }
 
 impl Runtime {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Native { .. } => "the native executable",
+            Self::Node { .. } => "WebAssembly under Node",
+        }
+    }
+
     /// The words that start this program again.
     pub fn command(&self) -> Vec<String> {
         match self {
@@ -152,6 +159,11 @@ pub trait Host: Storage {
             return Ok(false);
         }
         self.write_file(path, bytes).map(|()| true)
+    }
+
+    /// Like `publish`, for a file that can be run. Only a native host copies itself, and so needs more than this.
+    fn publish_executable(&self, path: &str, bytes: &[u8]) -> Result<(), StorageError> {
+        self.publish(path, bytes, Durability::Durable)
     }
 
     fn run(&self, process: &Process) -> Result<Finished, String>;

@@ -43,7 +43,10 @@ impl Batch {
         match (record, format) {
             (_, Some(newer)) if newer > FORMAT => self.newer_format = self.newer_format.max(format),
             (Some(record), _) if record.kind == Type::Pack => {}
-            (Some(record), _) => self.subjects.entry(record.subject()).or_default().push(record),
+            // Most subjects have one record, and a vector's first growth makes room for four.
+            (Some(record), _) => {
+                self.subjects.entry(record.subject()).or_insert_with(|| Vec::with_capacity(1)).push(record)
+            }
             (None, _) => self.damaged.push(line.to_vec()),
         }
     }

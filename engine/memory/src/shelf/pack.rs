@@ -82,7 +82,9 @@ impl Pack {
             pack.log.extend(line::encode(&own));
             let indexed = if is_memory { &all } else { &own };
             if !indexed.is_empty() {
-                pack.documents.push(keys::document(&subject, indexed));
+                let mut document = keys::document(&subject, indexed);
+                document.payload.shrink_to_fit();
+                pack.documents.push(document);
             }
         }
         Ok(pack)

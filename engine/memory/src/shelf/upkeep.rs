@@ -166,10 +166,14 @@ impl Shelf {
     /// Returns the name of the log file that now holds the records.
     fn publish_pack(&self, pack: Pack, kept: &[Tier], absorbed: &[&String], tail: &[Entry]) -> Result<String> {
         let (log, log_size, bytes) = match tail {
-            [only] if absorbed.len() == 1 && !pack.differs => (only.name.clone(), only.size, None),
+            [only] if absorbed.len() == 1 && !pack.differs => {
+                drop(pack.log);
+                (only.name.clone(), only.size, None)
+            }
             _ => {
-                let mut bytes = line::encode([&self.header(Type::Pack, None).with(&json!({ "absorbed": absorbed }))]);
-                bytes.extend(pack.log);
+                let first_line = line::encode([&self.header(Type::Pack, None).with(&json!({ "absorbed": absorbed }))]);
+                let mut bytes = pack.log;
+                bytes.splice(..0, first_line);
                 (log::new_name(self.storage()), bytes.len() as u64, Some(bytes))
             }
         };

@@ -41,8 +41,11 @@ pub fn build(mut documents: Vec<Document>, meta: &[u8]) -> Vec<u8> {
     documents.sort_unstable_by(|a, b| (a.time, a.position, &a.id).cmp(&(b.time, b.position, &b.id)));
     let id_width = documents.iter().map(|document| document.id.len()).max().unwrap_or(0).min(MAX_ID_BYTES);
     let mut builder = Builder { id_width, ..Builder::default() };
-    for document in &documents {
+    for document in &mut documents {
         builder.add(document);
+        // Their room is reused by the lists.
+        document.text = String::new();
+        document.keys = Vec::new();
     }
     let table = builder.lists.into_dictionary();
     let mut header = Header {
@@ -105,8 +108,9 @@ impl Builder {
         let traits = Traits::new(document.class, document.pinned, length > 0, englishness >= 0);
         let mut embedding = Sum::new();
         for &(list, first) in &uses {
-            let (features, weight) = &self.lists.stems[list];
-            if !self.lists.writers[list].ends_with(doc) {
+            if !self.lists.writers[list].ends_with(doc)
+                && let Some((features, weight)) = self.lists.stems.get(&list)
+            {
                 embedding.add(features, *weight);
             }
             self.lists.writers[list].push_use(Posting { doc, count: 1, first, length, traits });
@@ -133,7 +137,7 @@ impl Builder {
 struct Lists {
     writers: Vec<ListWriter>,
     /// For each list of a stem, what the stem adds to an embedding.
-    stems: Vec<(Features, f32)>,
+    stems: FxHashMap<usize, (Features, f32)>,
     by_name: FxHashMap<Name, usize>,
     /// Stemming is the dearest step, so each spelling is stemmed once.
     by_word: FxHashMap<Name, Option<usize>>,
@@ -143,7 +147,6 @@ impl Lists {
     fn named(&mut self, name: Name) -> usize {
         *self.by_name.entry(name).or_insert_with(|| {
             self.writers.push(ListWriter::default());
-            self.stems.push(Default::default());
             self.writers.len() - 1
         })
     }
@@ -170,7 +173,7 @@ impl Lists {
             Rarity::Familiar => 0.7,
             Rarity::Telling => 1.0,
         };
-        self.stems[list] = (Features::of(stem), weight);
+        self.stems.insert(list, (Features::of(stem), weight));
         if let Some(letters) = spelling::shelf(stem) {
             let shelf = self.named(Name::shelf(letters));
             self.writers[shelf].push_stem(stem);

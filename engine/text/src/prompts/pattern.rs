@@ -37,9 +37,44 @@ enum Element {
     Start(Position),
     End,
     Gap,
-    OneOf(Vec<&'static str>),
-    Optional(Vec<&'static str>),
-    Not(Vec<&'static str>),
+    OneOf(Alternatives),
+    Optional(Alternatives),
+    Not(Alternatives),
+}
+
+struct Alternatives {
+    list: Vec<&'static str>,
+    /// The `initial` of each. Nearly every attempt to match ends at this test.
+    initials: u64,
+}
+
+/// One bit for the words that may begin with this byte.
+fn initial(byte: u8) -> u64 {
+    1 << (byte % 64)
+}
+
+/// Whether an alternative that begins with this byte may match a word that begins with another. Accented Latin letters
+/// start with a byte below 0xd0, or with 0xe1.
+fn is_loose(byte: u8) -> bool {
+    matches!(byte, b'*' | b'=' | 0xc3..0xd0 | 0xe1)
+}
+
+impl Alternatives {
+    fn new(list: Vec<&'static str>) -> Self {
+        let mut initials = 0;
+        for &byte in list.iter().filter_map(|alternative| alternative.as_bytes().first()) {
+            initials |= if is_loose(byte) { u64::MAX } else { initial(byte) };
+        }
+        Self { list, initials }
+    }
+
+    /// Those that `words` may begin with.
+    fn likely(&self, words: &[&str]) -> &[&'static str] {
+        match words.first().and_then(|word| word.as_bytes().first()) {
+            Some(&byte) if self.initials & initial(byte) != 0 => &self.list,
+            _ => &[],
+        }
+    }
 }
 
 pub(super) struct Pattern(Vec<Element>);
@@ -50,12 +85,13 @@ impl Pattern {
         let alternatives = |list: &'static str| {
             let mut all = Vec::new();
             for alternative in list.split('|') {
+                let classes = if alternative.starts_with('@') { classes } else { &[] };
                 match classes.iter().find(|(name, _)| *name == alternative) {
                     Some((_, members)) => all.extend(members),
                     None => all.push(alternative),
                 }
             }
-            all
+            Alternatives::new(all)
         };
         let element = |text: &'static str| match text {
             "^^" => Element::Start(Position::Sentence),
@@ -88,7 +124,8 @@ fn match_end(elements: &[Element], phrase: &Phrase, at: usize) -> Option<usize> 
     let Some((element, later)) = elements.split_first() else { return Some(at) };
     let words = &phrase.words[at..];
     let skip = |count: usize| match_end(later, phrase, at + count);
-    let one_of = |alternatives: &[&str]| alternatives.iter().find_map(|it| skip(matched_words(it, words)?));
+    let one_of =
+        |alternatives: &Alternatives| alternatives.likely(words).iter().find_map(|it| skip(matched_words(it, words)?));
     match element {
         Element::Start(least) if phrase.positions.get(at).is_some_and(|position| position >= least) => skip(0),
         Element::End if words.first().is_none_or(|word| *word == PAUSE) => skip(0),
@@ -97,7 +134,11 @@ fn match_end(elements: &[Element], phrase: &Phrase, at: usize) -> Option<usize> 
         }
         Element::OneOf(alternatives) => one_of(alternatives),
         Element::Optional(alternatives) => one_of(alternatives).or_else(|| skip(0)),
-        Element::Not(alternatives) if alternatives.iter().all(|it| matched_words(it, words).is_none()) => skip(0),
+        Element::Not(alternatives)
+            if alternatives.likely(words).iter().all(|it| matched_words(it, words).is_none()) =>
+        {
+            skip(0)
+        }
         Element::Start(_) | Element::End | Element::Not(_) => None,
     }
 }
@@ -107,14 +148,13 @@ fn match_end(elements: &[Element], phrase: &Phrase, at: usize) -> Option<usize> 
 pub(super) fn matched_words(alternative: &str, words: &[&str]) -> Option<usize> {
     let expected = *alternative.as_bytes().first()?;
     let found = *words.first()?.as_bytes().first()?;
-    // Nearly every attempt ends here. Accented Latin letters start with a byte below 0xd0, or with 0xe1.
-    let may_match = expected == found || matches!(expected, b'*' | b'=' | 0xc3..0xd0 | 0xe1);
-    if may_match { spell(alternative, words) } else { None }
+    if expected == found || is_loose(expected) { spell(alternative, words) } else { None }
 }
 
 fn spell(alternative: &str, words: &[&str]) -> Option<usize> {
     let mut count = 0;
-    for part in alternative.split('_') {
+    // Here and below, a list of characters is compared in place, where one character would call the C library.
+    for part in alternative.split(['_']) {
         if part.starts_with(is_unspaced) {
             for c in part.chars() {
                 if !words.get(count)?.starts_with(c) {
@@ -132,15 +172,15 @@ fn spell(alternative: &str, words: &[&str]) -> Option<usize> {
 }
 
 fn is_spelled(expected: &str, word: &str) -> bool {
-    if let Some(exact) = expected.strip_prefix('=') {
-        return word == exact;
+    if let [b'=', exact @ ..] = expected.as_bytes() {
+        return word.as_bytes() == exact;
     }
-    if let Some(ending) = expected.strip_prefix('*') {
+    if let Some(ending) = expected.strip_prefix(['*']) {
         // An identifier or a path has no grammatical ending.
         let is_inflected = || word.len() > ending.len() && word.ends_with(ending) && !word.contains(['_', '.', '/']);
         return word != PAUSE && (ending.is_empty() || is_inflected());
     }
-    let (stem, is_open) = expected.strip_suffix('*').map_or((expected, false), |stem| (stem, true));
+    let (stem, is_open) = expected.strip_suffix(['*']).map_or((expected, false), |stem| (stem, true));
     let mut typed = word.chars();
     stem.chars().all(|c| typed.next().is_some_and(|t| t == c || (t.is_ascii() && t == unaccented(c))))
         && (is_open || typed.next().is_none())

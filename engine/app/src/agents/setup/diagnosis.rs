@@ -52,6 +52,8 @@ pub fn diagnose(site: &Site) -> Vec<Finding> {
         let detail = "no client is connected; run `sayonce setup`";
         findings.push(Finding::new("clients".into(), Err((Health::Warning, detail.into()))));
     }
+    let own = site.host.runtime();
+    findings.insert(0, Finding::new("runtime".into(), Ok(format!("{}, {}", own.title(), shell::join(&own.command())))));
     findings
 }
 
@@ -131,9 +133,10 @@ impl Examination<'_> {
             return self.stale(Health::Failed, format!("{} has no sayonce hooks", target.path));
         }
         self.check_switch(hooks)?;
+        let mut runtime = None;
         for (at, handler) in handlers.iter().enumerate() {
             if handlers[..at].iter().all(|earlier| earlier.line != handler.line) {
-                self.probe(target, handler)?;
+                runtime = self.probe(target, handler)?;
             }
         }
         let wanted = hooks.events.iter().map(|event| event.name);
@@ -144,7 +147,8 @@ impl Examination<'_> {
         if hooks.needs_trust {
             self.check_trust(target, &handlers)?;
         }
-        Ok(format!("{} hooks in {} answer from this store", handlers.len(), target.path))
+        let runtime = runtime.map(|title| format!(", by {title}")).unwrap_or_default();
+        Ok(format!("{} hooks in {} answer from this store{runtime}", handlers.len(), target.path))
     }
 
     /// The file of `client` in `scope` that passes `wanted`.
@@ -211,11 +215,13 @@ impl Examination<'_> {
             && record["enabled"] != false
     }
 
-    fn probe(&self, target: &Target, handler: &Handler) -> Result<(), (Health, String)> {
+    /// Runs the hook, and gives the runtime that answered.
+    fn probe(&self, target: &Target, handler: &Handler) -> Result<Option<String>, (Health, String)> {
         #[derive(Deserialize)]
         struct Answer {
             sayonce: String,
             home: String,
+            runtime: Option<String>,
         }
         let host = self.site.host;
         let line = &handler.line;
@@ -236,7 +242,8 @@ impl Examination<'_> {
             let reason = errors.lines().find(|line| !line.trim().is_empty()).unwrap_or("no answer to a probe");
             return self.stale(Health::Failed, format!("`{line}` {ending}: {reason}"));
         };
-        self.check_identity(target, &answer.sayonce, &answer.home)
+        self.check_identity(target, &answer.sayonce, &answer.home)?;
+        Ok(answer.runtime)
     }
 
     fn check_server(&self, target: &Target, document: Option<&Document>) -> Diagnosis {

@@ -32,6 +32,7 @@ use self::outcome::Status;
 use self::plan::{Edit, Goal};
 pub use self::plugin::{has_own_server, is_overruled};
 use self::runtime::Launcher;
+pub use self::runtime::is_from_npm;
 use crate::agents::client::Client;
 use crate::agents::clients;
 use crate::agents::machine::{self, Machine, Scope};

@@ -13,7 +13,7 @@ pub struct Outcome {
     pub status: Status,
     pub uninstall: bool,
     pub clients: Vec<ClientOutcome>,
-    /// The folder that the Node runtime is copied to.
+    /// The folder that a runtime from npm is copied to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub runtime: Option<String>,
     pub notes: Vec<String>,

@@ -21,38 +21,70 @@ const VERSIONED_FOLDERS: [&str; 2] = ["/Cellar/", "/nix/store/"];
 pub struct Launcher {
     pub program: Program,
     /// What must be copied before `program` can run.
-    pub copy: Option<FolderCopy>,
+    pub copy: Option<RuntimeCopy>,
 }
 
-pub struct FolderCopy {
-    from: String,
+pub struct RuntimeCopy {
+    from: Original,
+    /// A folder.
     pub to: String,
+}
+
+enum Original {
+    Executable(String),
+    /// The folder of the script and its WebAssembly.
+    Folder(String),
 }
 
 impl Launcher {
     pub fn choose(site: &Site) -> Result<Self> {
         let host = site.host;
-        let native = |executable: &str| Self { program: vec![lasting(host, executable)], copy: None };
-        let (node, script) = match host.runtime() {
-            Runtime::Native { executable } => return Ok(native(&executable)),
-            Runtime::Node { node, script } => (node, host.real_path(&script).unwrap_or(script)),
-        };
-        if let Some(executable) = on_path(host, "sayonce").iter().find(|path| is_native_twin(host, path)) {
-            return Ok(native(executable));
+        let in_place = |executable: &str| Self { program: vec![lasting(host, executable)], copy: None };
+        let runtime = host.runtime();
+        if let Runtime::Native { executable } = &runtime
+            && !is_npms(host, executable)
+        {
+            return Ok(in_place(executable));
         }
-        let script = portable(host, &script);
-        let from = parent(&script).with_context(|| format!("{script} is in no folder; install sayonce again"))?;
+        if let Some(executable) = on_path(host, "sayonce").iter().find(|path| is_native_twin(host, path)) {
+            return Ok(in_place(executable));
+        }
         let to = join(&runtimes(site), VERSION);
-        let program = vec![lasting(host, &node), join(&to, paths::name(&script))];
-        Ok(Self { program, copy: Some(FolderCopy { from: from.into(), to }) })
+        let (program, from) = match runtime {
+            Runtime::Native { executable } => {
+                let executable = portable(host, &executable);
+                (vec![join(&to, paths::name(&executable))], Original::Executable(executable))
+            }
+            Runtime::Node { node, script } => {
+                let script = portable(host, &host.real_path(&script).unwrap_or(script));
+                let folder =
+                    parent(&script).with_context(|| format!("{script} is in no folder; install sayonce again"))?;
+                (vec![lasting(host, &node), join(&to, paths::name(&script))], Original::Folder(folder.into()))
+            }
+        };
+        Ok(Self { program, copy: Some(RuntimeCopy { from, to }) })
     }
 
     pub fn install(&self, site: &Site) -> Result<()> {
-        let Some(copy) = &self.copy else { return Ok(()) };
-        copy_folder(site.host, &copy.from, &copy.to)?;
+        let host = site.host;
+        let Some(RuntimeCopy { from, to }) = &self.copy else { return Ok(()) };
+        match from {
+            Original::Executable(path) => copy_executable(host, path, &join(to, paths::name(path)))?,
+            Original::Folder(path) => copy_folder(host, path, to)?,
+        }
         // The Claude Code plugin reads this to find a program that is not on the PATH.
-        update(site.host, &join(&runtimes(site), "current"), (self.program.join("\n") + "\n").as_bytes())
+        update(host, &join(&runtimes(site), "current"), (self.program.join("\n") + "\n").as_bytes())
     }
+}
+
+/// Whether this program came from npm, and so may be on no PATH: it lies in a package, or is setup's copy of one.
+pub fn is_from_npm(host: &dyn Host) -> bool {
+    let (Runtime::Native { executable: path } | Runtime::Node { script: path, .. }) = host.runtime();
+    is_npms(host, &path) || portable(host, &path).contains(&format!("/runtime/{VERSION}/"))
+}
+
+fn is_npms(host: &dyn Host, path: &str) -> bool {
+    portable(host, path).contains("/node_modules/")
 }
 
 /// Removes the copies of other versions that no registered file names any more.
@@ -85,6 +117,7 @@ fn runtimes(site: &Site) -> String {
 fn is_native_twin(host: &dyn Host, path: &str) -> bool {
     let start = host.open(path).and_then(|file| file.read(0, 4)).unwrap_or_default();
     EXECUTABLE_MARKS.iter().any(|mark| start.starts_with(mark))
+        && !is_npms(host, path)
         && version_of(host, &[path.into()]).as_deref() == Some(VERSION)
 }
 
@@ -93,6 +126,15 @@ fn lasting(host: &dyn Host, executable: &str) -> String {
     let links = if is_versioned(executable) { on_path(host, paths::name(executable)) } else { Vec::new() };
     let link = links.iter().find(|link| !is_versioned(link) && host.real_path(link) == host.real_path(executable));
     absolute(host, link.map_or(executable, String::as_str))
+}
+
+fn copy_executable(host: &dyn Host, from: &str, to: &str) -> Result<()> {
+    let bytes = host.read(from)?;
+    // Windows cannot replace one that is running. A copy that does not start has lost its permission to.
+    if host.read(to).as_ref() != Ok(&bytes) || version_of(host, &[to.into()]).is_none() {
+        host.publish_executable(to, &bytes)?;
+    }
+    Ok(())
 }
 
 fn copy_folder(host: &dyn Host, from: &str, to: &str) -> Result<()> {

@@ -106,7 +106,9 @@ fn answer(home: &Home, options: &Options, payload: &Payload) -> Result<Option<Va
     let registered =
         Speaker::named(name).with_context(|| format!("{name:?} is no client with hooks; run `sayonce setup`"))?;
     let moment = match clients::moment_of(payload.event()) {
-        Some(Moment::Probe) => return Ok(Some(json!({ "sayonce": VERSION, "home": home.path }))),
+        Some(Moment::Probe) => {
+            return Ok(Some(json!({ "sayonce": VERSION, "home": home.path, "runtime": host.runtime().title() })));
+        }
         Some(moment) if switch(host, "SAYONCE_HOOKS") != Some(false) => moment,
         _ => return Ok(None),
     };
