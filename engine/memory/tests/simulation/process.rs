@@ -57,6 +57,10 @@ pub struct Process {
     rng: Rng,
 }
 
+fn scope_of(number: usize) -> Scope {
+    if number % 7 == 6 { Scope::User } else { Scope::Project }
+}
+
 impl Process {
     pub fn new(handle: Handle, world: Rc<World>, call: CallId, pace: Pace) -> Self {
         let rng = handle.disk.borrow_mut().rng.fork();
@@ -77,7 +81,7 @@ impl Process {
         let kind = if number % 5 == 1 { Kind::Rule } else { Kind::Episode };
         self.tell(mark, |story, call| story.revisions.push(Revision { name: "r0".into(), call, settles: vec![] }));
         let content = Content { reason: Some("r0".into()), ..Content::new(kind, text, origin, self.store.now()) };
-        (content, if number % 7 == 6 { Scope::User } else { Scope::Project })
+        (content, scope_of(number))
     }
 
     /// Some memory that exists or once did, with a leaning to the same few.
@@ -93,9 +97,14 @@ impl Process {
 
     fn replace(&mut self) -> Result<()> {
         let Some(old) = self.pick()? else { return Ok(()) };
+        let is_candidate = old.tier() == Tier::Candidate;
+        // One project's memory does not retire one that holds in all.
+        if old.scope == Scope::User && scope_of(self.call) == Scope::Project && !is_candidate {
+            return self.write_new(Some(old.id));
+        }
         self.tell(mark_of(&old), |story, call| {
             story.forgets.push(call);
-            story.is_quoted |= old.tier() == Tier::Candidate;
+            story.is_quoted |= is_candidate;
         });
         self.write_new(Some(old.id))
     }

@@ -85,18 +85,25 @@ fn request(line: &str) -> Request {
 #[test]
 fn editors_are_found_where_each_platform_keeps_them() {
     #[track_caller]
-    fn check(machine: FakeHost, files: [&str; 2]) {
+    fn check(machine: FakeHost, files: [&str; 3]) {
         machine.setup("vscode zed").unwrap();
         assert_eq!(Vec::from_iter(machine.user_files().into_keys()), files);
     }
-    check(FakeHost::linux(), ["/h/.config/Code/User/mcp.json", "/h/.config/zed/settings.json"]);
+    check(
+        FakeHost::linux(),
+        ["/h/.config/Code/User/mcp.json", "/h/.config/zed/settings.json", "/h/.copilot/hooks/sayonce-vscode.json"],
+    );
     check(
         FakeHost::on(Platform::MacOs, "/h", "/bin/sayonce"),
-        ["/h/.config/zed/settings.json", "/h/Library/Application Support/Code/User/mcp.json"],
+        [
+            "/h/.config/zed/settings.json",
+            "/h/.copilot/hooks/sayonce-vscode.json",
+            "/h/Library/Application Support/Code/User/mcp.json",
+        ],
     );
     check(
         FakeHost::on(Platform::Windows, r"C:\h", r"C:\s.exe").with("APPDATA", r"D:\Roam"),
-        ["D:/Roam/Code/User/mcp.json", "D:/Roam/Zed/settings.json"],
+        ["C:/h/.copilot/hooks/sayonce-vscode.json", "D:/Roam/Code/User/mcp.json", "D:/Roam/Zed/settings.json"],
     );
 }
 

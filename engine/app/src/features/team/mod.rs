@@ -75,7 +75,7 @@ impl Shared {
     fn differs_from(&self, memory: &Memory) -> bool {
         let theirs = &self.offer.content;
         let own = Content { time: theirs.time, guard: theirs.guard, ..memory.content.clone() };
-        file::write(&Zone::UTC, &self.id, &own) != file::write(&Zone::UTC, &self.id, theirs)
+        file::write(Zone::UTC, &self.id, &own) != file::write(Zone::UTC, &self.id, theirs)
     }
 
     /// All that accepting it would store.
