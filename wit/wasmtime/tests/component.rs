@@ -60,7 +60,7 @@ fn it_imports_only_the_host_interface() {
 #[test]
 fn every_field_crosses_the_interface() {
     let (mut sandbox, native, _) = open();
-    let old = sandbox.remember(&note("Invoice totals are rounded once")).unwrap();
+    let old = sandbox.remember(&Note { origin: Origin::Agent, ..note("Invoice totals are rounded once") }).unwrap();
     let decision = Note {
         kind: Some(Kind::Decision),
         reason: Some("税務署 asks for it".into()),
