@@ -7,18 +7,13 @@ import { spawnSync } from "node:child_process";
 import { native } from "../tests/support/hosts.mjs";
 import { inBox } from "../tests/support/scenario.mjs";
 import { Transcript } from "../tests/support/transcript.mjs";
+import { compare, milliseconds } from "./timing.mjs";
 import { times, words } from "./words.mjs";
 
 const MEMORIES = 10_000;
 const TURNS_PER_SESSION = 50;
 const ROUNDS = 200;
 const HOUR = 3_600_000;
-
-function milliseconds(run) {
-  const start = performance.now();
-  run();
-  return performance.now() - start;
-}
 
 function addHistory(box, turns) {
   const sessions = turns / TURNS_PER_SESSION;
@@ -43,12 +38,7 @@ await inBox(native, (plain) =>
       "prompt hook": (prompt) => long.injected(prompt),
       search: (prompt) => long.run("recall", "--", prompt),
     };
-    const rounds = times(ROUNDS, () => words(12)).map((prompt) =>
-      Object.values(commands).map((run) => milliseconds(() => run(prompt))),
-    );
-    Object.keys(commands).forEach((name, at) => {
-      const sorted = rounds.map((round) => round[at]).sort((a, b) => a - b);
-      console.log(`${name}: ${sorted[ROUNDS >> 1].toFixed(2)} ms`);
-    });
+    const prompts = times(ROUNDS, () => words(12));
+    compare(commands, prompts);
   }),
 );

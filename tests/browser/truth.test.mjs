@@ -83,7 +83,10 @@ inPage(
     return box.newProject("blog");
   },
   async ({ box, page, user, prepared: cwd }) => {
-    for (const [old, words] of [["Deploys", "Only CI may deploy"], ["Indent", "Follow the formatter"]]) {
+    for (const [old, words] of [
+      ["Deploys", "Only CI may deploy"],
+      ["Indent", "Follow the formatter"],
+    ]) {
       await user.opens(old);
       await user.presses("Replace");
       await page.getByLabel("Words").fill(words);
@@ -148,7 +151,10 @@ inPage(
     await user.sees("Nothing needs a decision");
     assert.deepEqual(box.json("review").memories, []);
     assert.equal(await page.locator("nav small").innerText(), "");
-    assert.deepEqual(["npm i", "yarn"].map((command) => box.session().propose(command).decision), ["deny", "deny"]);
+    assert.deepEqual(
+      ["npm i", "yarn"].map((command) => box.session().propose(command).decision),
+      ["deny", "deny"],
+    );
   },
 );
 
@@ -176,7 +182,11 @@ inPage(
     assert.match(await card("Never force push"), /from AGENTS.md[^]*Stops nothing/);
     assert.match(await card("Deploys go"), /Stops make deploy[^]*Must stop\s+make deploy[^]*Must let pass\s+make test/);
     assert.doesNotMatch(await card("Deploys go"), /Dead|Revive/);
-    for (const [command, verdict] of [["cd ops && make deploy", /^Stopped/], ["git push -f", /^Not stopped/], ["ls", /No rule would/]]) {
+    for (const [command, verdict] of [
+      ["cd ops && make deploy", /^Stopped/],
+      ["git push -f", /^Not stopped/],
+      ["ls", /No rule would/],
+    ]) {
       await page.getByLabel("Try a command").fill(command);
       await page.locator(".trial").getByText(verdict).waitFor();
     }
@@ -208,11 +218,17 @@ inPage(
     await user.sees("said 2 times");
 
     await user.visits("Overview");
-    assert.match(await page.locator("main").innerText(), /1 session and 3 prompts[^]*had the memory in 1 of them[^]*Stopped\s+1/);
+    assert.match(
+      await page.locator("main").innerText(),
+      /1 session and 3 prompts[^]*had the memory in 1 of them[^]*Stopped\s+1/,
+    );
 
     await user.visits("Sessions");
     const told = await page.locator(".session").innerText();
-    assert.match(told, /^Stream the invoice export\n[^]*Injected\s+Use pnpm, never npm\s+Edited since[^]*Stopped[^]*Asked/);
+    assert.match(
+      told,
+      /^Stream the invoice export\n[^]*Injected\s+Use pnpm, never npm\s+Edited since[^]*Stopped[^]*Asked/,
+    );
     assert.doesNotMatch(told, /Install with pnpm/);
 
     for (const file of box.files().filter((path) => /sessions.\w+\.jsonl$/.test(path))) fs.rmSync(file);
@@ -242,6 +258,12 @@ inPage(
     await page.getByRole("checkbox", { name: /Pallets/ }).check();
     await user.presses("Move to every project");
     await user.sees("Moved 1 memory");
-    assert.deepEqual(box.memories().filter((it) => it.scope === "user").map((it) => it.text), ["Pallets are stacked"]);
+    assert.deepEqual(
+      box
+        .memories()
+        .filter((it) => it.scope === "user")
+        .map((it) => it.text),
+      ["Pallets are stacked"],
+    );
   },
 );

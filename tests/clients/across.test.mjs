@@ -71,7 +71,13 @@ for (const client of OTHERS) {
     box.remember("Write all user-facing text in British English", "--kind", "rule");
     const noisy = (word) => shell(`seq -f '${word} %g of the long listing' 1200`);
     const filling = ["first", "second", "third", "fourth"].map(noisy);
-    const told = await session("Survey the listings", ...filling, { ...noisy("fifth"), tokens: 990_000 }, shell("true"), shell("true"));
+    const told = await session(
+      "Survey the listings",
+      ...filling,
+      { ...noisy("fifth"), tokens: 990_000 },
+      shell("true"),
+      shell("true"),
+    );
     const [, afterSummary] = told.at(-1).split("Work was done.");
     assert.ok(afterSummary, "nothing was compacted");
     assert.match(told.at(-1), /British English/);
@@ -90,11 +96,14 @@ scenario("gemini: the rules come back after a compaction, of which no hook is to
   assert.equal(timesTold(requests.at(-1), "British English"), 1);
 });
 
-scenario("copilot: with hooks for VS Code and in the project's Claude Code settings too, it hears all once", async (box) => {
-  const { session } = connect(box, "copilot");
-  box.run("setup", "vscode");
-  box.run("setup", "claude-code", "--scope", "project");
-  box.remember("Write all user-facing text in British English", "--kind", "rule");
-  const [told] = await session("Survey the listings");
-  assert.equal(timesTold(told, "British English"), 1);
-});
+scenario(
+  "copilot: with hooks for VS Code and in the project's Claude Code settings too, it hears all once",
+  async (box) => {
+    const { session } = connect(box, "copilot");
+    box.run("setup", "vscode");
+    box.run("setup", "claude-code", "--scope", "project");
+    box.remember("Write all user-facing text in British English", "--kind", "rule");
+    const [told] = await session("Survey the listings");
+    assert.equal(timesTold(told, "British English"), 1);
+  },
+);

@@ -128,9 +128,16 @@ const copilot = {
 
 const opencode = {
   ...chat,
+  // Version 2 goes on from a message that quotes the summary.
+  isSummary: (call) =>
+    chat.isSummary(call) && !JSON.stringify(call.messages.at(-1)).includes("<conversation-checkpoint>"),
   environment({ url }) {
     const options = { baseURL: `${url}/v1`, apiKey: "dummy" };
-    const mock = { npm: "@ai-sdk/openai-compatible", options, models: { mock: { tool_call: true, limit: { context: 200_000, output: 8000 } } } };
+    const mock = {
+      npm: "@ai-sdk/openai-compatible",
+      options,
+      models: { mock: { tool_call: true, limit: { context: 200_000, output: 8000 } } },
+    };
     return {
       OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { mock }, autoupdate: false, share: "disabled" }),
       OPENCODE_DISABLE_MODELS_FETCH: "true",

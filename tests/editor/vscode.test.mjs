@@ -190,7 +190,10 @@ test("with several folders, a command names and uses the project of the open fil
   box.write(join(theme, "colours.txt"), "Some colours\n");
   const folders = [box.project, blog].map((path) => ({ path }));
   await editor.openWorkspace(box.write(join(box.home, "all.code-workspace"), JSON.stringify({ folders })));
-  for (const [file, words, name, cwd] of [["post.txt", "post", "blog", blog], ["colours.txt", "colours", "theme", theme]]) {
+  for (const [file, words, name, cwd] of [
+    ["post.txt", "post", "blog", blog],
+    ["colours.txt", "colours", "theme", theme],
+  ]) {
     await openFile(file, words);
     await editor.command("sayonce: Add a Rule");
     await editor.answer(`A rule for ${name}`, `Keep the ${words} short`);

@@ -17,7 +17,7 @@ const TARGET = Object.keys(PLATFORMS).find((it) => PLATFORMS[it].os === "linux" 
 
 const copyIn = (box, name) => join(box.store, "runtime", manifest.version, name);
 const npm = (box, ...words) => box.run(...words, { host: { command: [join(box.bin, "npm")] } });
-const hooksCheck = (box, host) => box.json("doctor", { host }).checks.find(({ name }) => name === "claude-code hooks");
+const check = (box, host, name) => box.json("doctor", { host }).checks.find((it) => it.name === name).detail;
 
 /** `body` is given the box, whose npm knows only this registry, and the registry's URL. */
 function published(name, version, body) {
@@ -42,8 +42,8 @@ for (const version of [10, 12]) {
   published("setup registers a native copy, which needs neither npx's cache nor Node", version, async (box) => {
     const host = throughNpx(box, "sayonce");
     const hook = await mainJob(box, host, () => {
-      assert.match(hooksCheck(box, host).detail, /by the native executable$/);
-      assert.match(box.run("remember", "The gate code is on the fridge", { host }), /npx sayonce forget/);
+      assert.match(check(box, host, "claude-code hooks"), /by the native executable$/);
+      assert.match(box.run("forget", box.remember("The gate is green"), { host }), /npx sayonce restore/);
       assert.equal(box.attempt("--no-such-flag", { host }).status, 2);
       cleanNpxCache(box);
       fs.rmSync(join(box.bin, "node"));
@@ -54,7 +54,7 @@ for (const version of [10, 12]) {
   published("without optional packages, setup registers the WebAssembly", version, async (box) => {
     const host = throughNpx(box, "--omit=optional", "sayonce");
     const hook = await mainJob(box, host, () => {
-      assert.match(hooksCheck(box, host).detail, /by WebAssembly under Node$/);
+      assert.match(check(box, host, "claude-code hooks"), /by WebAssembly under Node$/);
       cleanNpxCache(box);
     });
     assert.ok(hook.includes(copyIn(box, "sayonce.cjs")), hook);
@@ -77,11 +77,11 @@ for (const version of [10, 12]) {
 
 published("an executable that cannot start gives way to the WebAssembly", 10, (box) => {
   const host = throughNpx(box, "sayonce");
-  const runtime = () => JSON.parse(box.attempt("--json", "doctor", { host }).stdout).checks.find((it) => it.name === "runtime");
-  assert.match(runtime().detail, /^the native executable/);
+  const runtime = () => check(box, host, "runtime");
+  assert.match(runtime(), /^the native executable/);
   const executable = box.files(join(box.home, ".npm")).find((path) => /@sayonce.[^/]+.sayonce$/.test(path));
   fs.chmodSync(executable, 0o644);
-  assert.match(runtime().detail, /^WebAssembly/);
+  assert.match(runtime(), /^WebAssembly/);
 });
 
 published("an upgrade replaces the old copy, and real Claude Code is stopped by the new", 12, async (box) => {
@@ -92,12 +92,14 @@ published("an upgrade replaces the old copy, and real Claude Code is stopped by 
   fs.renameSync(folder, oldFolder);
   cleanNpxCache(box);
   const naming = (path) => box.files(box.home).filter((file) => fs.readFileSync(file, "utf8").includes(path));
-  for (const file of naming(folder)) fs.writeFileSync(file, fs.readFileSync(file, "utf8").replaceAll(folder, oldFolder));
+  for (const file of naming(folder))
+    fs.writeFileSync(file, fs.readFileSync(file, "utf8").replaceAll(folder, oldFolder));
 
   box.run("setup", "claude-code", { host: throughNpx(box, "sayonce") });
   cleanNpxCache(box);
-  assert.deepEqual(box.files(join(box.store, "runtime")).sort(), [copyIn(box, "sayonce"), join(box.store, "runtime/current")]);
-  assert.deepEqual(naming(oldFolder).filter((file) => /(settings|\.claude)\.json$/.test(file)), []);
+  const runtimes = join(box.store, "runtime");
+  assert.deepEqual(box.files(runtimes).sort(), [copyIn(box, "sayonce"), join(runtimes, "current")]);
+  assert.ok(naming(oldFolder).every((file) => file.startsWith(join(box.store, "setup"))));
 
   const { requests } = await runClient("claude-code", {
     home: box.home,

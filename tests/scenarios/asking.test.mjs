@@ -25,30 +25,37 @@ async function teach(box, words, text, kind = "rule") {
   return { receipt, id: idIn(receipt), notice: session.stop().notice };
 }
 
-scenario("an answer keeps the user's words, replaces the catch, is announced, and reaches the next session", async (box) => {
-  const session = afterWork(box);
-  const words = "no, not there. migrations go in db/changes";
-  const asked = session.prompt(words);
-  assert.ok(Buffer.byteLength(askIn(asked)) <= 300 && askIn(asked).includes("remember") && asked.notice === "");
-  const [candidate] = box.memories();
-  const text = "Put database migrations in db/changes.";
-  const id = idIn(await (await box.mcp()).call("remember", { text, kind: "rule" }));
+scenario(
+  "an answer keeps the user's words, replaces the catch, is announced, and reaches the next session",
+  async (box) => {
+    const session = afterWork(box);
+    const words = "no, not there. migrations go in db/changes";
+    const asked = session.prompt(words);
+    assert.ok(Buffer.byteLength(askIn(asked)) <= 300 && askIn(asked).includes("remember") && asked.notice === "");
+    const [candidate] = box.memories();
+    const text = "Put database migrations in db/changes.";
+    const id = idIn(await (await box.mcp()).call("remember", { text, kind: "rule" }));
 
-  assert.deepEqual(
-    box.memories().map((memory) => [memory.id, memory.origin, memory.quote]),
-    [[id, "agent", words]],
-  );
-  assert.equal(box.json("show", candidate.id).retired.replaced_by, id);
-  const { notice, output } = session.stop();
-  assert.deepEqual(Object.keys(output), ["systemMessage"]);
-  assert.equal(notice, `sayonce: the agent saved a rule: "${text}" Undo: sayonce forget ${id}`);
-  assert.equal(session.stop().notice, "");
-  assert.ok(box.session().start().context.includes(`in an agent's wording:\n- [${id}] ${text}`));
-});
+    assert.deepEqual(
+      box.memories().map((memory) => [memory.id, memory.origin, memory.quote]),
+      [[id, "agent", words]],
+    );
+    assert.equal(box.json("show", candidate.id).retired.replaced_by, id);
+    const { notice, output } = session.stop();
+    assert.deepEqual(Object.keys(output), ["systemMessage"]);
+    assert.equal(notice, `sayonce: the agent saved a rule: "${text}" Undo: sayonce forget ${id}`);
+    assert.equal(session.stop().notice, "");
+    assert.ok(box.session().start().context.includes(`in an agent's wording:\n- [${id}] ${text}`));
+  },
+);
 
 scenario("the same point merges and is counted, and a reversal or another point does not", async (box) => {
   const first = await teach(box, "make sure you squash the commits before merging", "Squash commits before merging.");
-  const again = await teach(box, "again, please always squash before a merge", "Before merging, always squash the commits.");
+  const again = await teach(
+    box,
+    "again, please always squash before a merge",
+    "Before merging, always squash the commits.",
+  );
   assert.deepEqual([again.id, again.notice, box.json("show", first.id).repeats], [first.id, "", 1]);
   const other = await teach(box, "make sure the commits are signed as well", "Sign commits before merging.");
   const reversal = await teach(box, "we don't squash commits anymore", "Do not squash commits before merging.");
@@ -94,7 +101,10 @@ scenario("a request with no cue is asked about when it recurs, with the count", 
 
 scenario("a typed rejection is asked about at the next call, or else at the next prompt, and never at Stop", (box) => {
   const reject = (session, userFeedback) =>
-    fs.appendFileSync(session.transcript, `${JSON.stringify({ type: "user", message: { content: [] }, userFeedback })}\n`);
+    fs.appendFileSync(
+      session.transcript,
+      `${JSON.stringify({ type: "user", message: { content: [] }, userFeedback })}\n`,
+    );
   const session = afterWork(box);
   reject(session, "use the logging helper, not print");
   assert.match(askIn(session.ran("make")), /rejecting/);
@@ -105,20 +115,23 @@ scenario("a typed rejection is asked about at the next call, or else at the next
   assert.equal(askIn(session.prompt("go on")), "");
 });
 
-scenario("a failure that an earlier session met is asked about once it is cured, and the answer is its cure", async (box) => {
-  const error = "Error: Cannot find module '@shop/core'";
-  const cure = (session) => {
-    session.failed("npm test", error);
-    return [session.ran("npm run build:core"), session.ran("npm test"), session.ran("npm test")].map(askIn);
-  };
-  assert.deepEqual(cure(box.session()), ["", "", ""]);
-  const [early, cured, later] = cure(box.session());
-  assert.deepEqual([early, /2 sessions/.test(cured), later], ["", true, ""]);
-  const text = "Build the core package with `npm run build:core` before the tests.";
-  await (await box.mcp()).call("remember", { text, kind: "lesson" });
-  assert.ok(box.session().failed("npm test", error).context.includes(text));
-  assert.deepEqual(cure(box.session()), ["", "", ""]);
-});
+scenario(
+  "a failure that an earlier session met is asked about once it is cured, and the answer is its cure",
+  async (box) => {
+    const error = "Error: Cannot find module '@shop/core'";
+    const cure = (session) => {
+      session.failed("npm test", error);
+      return [session.ran("npm run build:core"), session.ran("npm test"), session.ran("npm test")].map(askIn);
+    };
+    assert.deepEqual(cure(box.session()), ["", "", ""]);
+    const [early, cured, later] = cure(box.session());
+    assert.deepEqual([early, /2 sessions/.test(cured), later], ["", true, ""]);
+    const text = "Build the core package with `npm run build:core` before the tests.";
+    await (await box.mcp()).call("remember", { text, kind: "lesson" });
+    assert.ok(box.session().failed("npm test", error).context.includes(text));
+    assert.deepEqual(cure(box.session()), ["", "", ""]);
+  },
+);
 
 scenario("asking can be turned off, and is off where an answer would need the user's permission", (box) => {
   const asks = (...args) => askIn(afterWork(box, "Done.", { args }).prompt("make sure ids are sortable")) !== "";

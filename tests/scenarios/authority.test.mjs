@@ -63,26 +63,29 @@ scenario("an answer that is reworded into another point loses the user's words",
   assert.equal(box.json("show", id).quote, undefined);
 });
 
-scenario("a stopped agent cannot lift the rule by saying it again, until the user speaks in any session", async (box) => {
-  const id = rule(box, "Never run `yarn`");
-  const [session, client] = [box.session(), await box.mcp()];
-  session.propose("yarn");
-  for (const command of [
-    "sayonce remember 'Never run `yarn`' --guard off",
-    "npx -y sayonce remember --check='ban true' 'Never run `yarn`'",
-    "sayonce remember --kind rule 'Always run yarn'",
-    "cat rule.txt | sayonce remember - --until yesterday",
-  ])
-    assert.equal(session.propose(command).decision, "deny", command);
-  assert.equal(session.propose("sayonce remember --kind lesson 'The cache is slow'").decision, "");
+scenario(
+  "a stopped agent cannot lift the rule by saying it again, until the user speaks in any session",
+  async (box) => {
+    const id = rule(box, "Never run `yarn`");
+    const [session, client] = [box.session(), await box.mcp()];
+    session.propose("yarn");
+    for (const command of [
+      "sayonce remember 'Never run `yarn`' --guard off",
+      "npx -y sayonce remember --check='ban true' 'Never run `yarn`'",
+      "sayonce remember --kind rule 'Always run yarn'",
+      "cat rule.txt | sayonce remember - --until yesterday",
+    ])
+      assert.equal(session.propose(command).decision, "deny", command);
+    assert.equal(session.propose("sayonce remember --kind lesson 'The cache is slow'").decision, "");
 
-  session.fire("UserPromptSubmit", { prompt: "carry on", source: "loop_wakeup" });
-  await client.refusal("forget", { id });
-  const next = box.session();
-  next.prompt("please drop the rule about yarn");
-  await client.call("forget", { id });
-  assert.match(next.stop().notice, new RegExp(`the agent forgot .*sayonce restore ${id}`));
-});
+    session.fire("UserPromptSubmit", { prompt: "carry on", source: "loop_wakeup" });
+    await client.refusal("forget", { id });
+    const next = box.session();
+    next.prompt("please drop the rule about yarn");
+    await client.call("forget", { id });
+    assert.match(next.stop().notice, new RegExp(`the agent forgot .*sayonce restore ${id}`));
+  },
+);
 
 scenario("pasted text cannot pose as a client's envelope", (box) => {
   const session = box.session();

@@ -38,7 +38,10 @@ scenario("only what a change adds is judged, with no home and nothing written", 
   const below = { cwd: join(box.project, "src"), env: { HOME: "", SAYONCE_HOME: "" } };
   assert.deepEqual(check(box, below), [1, "src/a.js:3", "src/new.js:2"]);
   assert.deepEqual(check(box, "--staged", below), [1, "src/a.js:3"]);
-  assert.match(box.attempt("check").stdout, /^src\/a.js:3: adds `console.log`.*\n {2}The rule on logs \(.sayonce\/logs.md\)/);
+  assert.match(
+    box.attempt("check").stdout,
+    /^src\/a.js:3: adds `console.log`.*\n {2}The rule on logs \(.sayonce\/logs.md\)/,
+  );
   assert.deepEqual(fs.readFileSync(join(box.project, ".git/index")), index);
   assert.equal(fs.existsSync(box.store), false);
 });

@@ -15,7 +15,10 @@ scenario("a unique prefix names a memory, and a shared one lists the matches", (
   const check = () => {
     assert.equal(box.json("show", twins[0].slice(0, 8).toUpperCase()).id, twins[0]);
     const message = box.refusal("forget", twins[0][0]);
-    assert.ok(twins.every((id) => message.includes(id)), message);
+    assert.ok(
+      twins.every((id) => message.includes(id)),
+      message,
+    );
   };
   check();
   box.run("index");
@@ -69,7 +72,10 @@ scenario("edit --scope moves a memory there and back, as it is", (box) => {
   assert.equal(box.json("edit", old.id, "--scope", "user").id, moved.id);
 
   const back = box.json("edit", moved.id, "--scope", "project");
-  assert.deepEqual(box.memories().map(({ id }) => id), [back.id]);
+  assert.deepEqual(
+    box.memories().map(({ id }) => id),
+    [back.id],
+  );
   assert.deepEqual(box.recall("npm", elsewhere), []);
 });
 

@@ -32,7 +32,11 @@ scenario("what was said again or violated comes before what is merely recent", (
 });
 
 scenario("what does not fit arrives before the call or with the request that it names, once", (box) => {
-  const waiting = ["Commit subjects start with the ticket key", "Open pull requests as drafts", "Code in src/api/ returns typed errors"];
+  const waiting = [
+    "Commit subjects start with the ticket key",
+    "Open pull requests as drafts",
+    "Code in src/api/ returns typed errors",
+  ];
   const [commit, pull, api] = waiting.map((text) => box.remember(text, "--kind", "rule"));
   box.run("config", "set", "inject.start_bytes", "0");
   const session = box.session();

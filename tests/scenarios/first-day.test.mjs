@@ -9,7 +9,12 @@ import { Transcript } from "../support/transcript.mjs";
 
 const HABIT = "Regenerate the price fixtures and attach the diff summary";
 const ERROR = "Error: Cannot find module 'left-pad'";
-const TASKS = ["Rename the basket widget", "Speed up invoice rendering", "Translate the footer links", "Drop old coupons"];
+const TASKS = [
+  "Rename the basket widget",
+  "Speed up invoice rendering",
+  "Translate the footer links",
+  "Drop old coupons",
+];
 
 function writeSessions(box) {
   TASKS.forEach((task, day) => {
@@ -27,8 +32,14 @@ scenario("an import ends with what keeps coming back, and routine requests are n
   assert.deepEqual(box.memories(), []);
 
   const { repeated, failures } = box.json("import", "--from", "claude-code");
-  assert.deepEqual(repeated.map((it) => [it.text, it.sessions]), [[HABIT, 4]]);
-  assert.deepEqual(failures.map((it) => [it.error, it.sessions]), [[ERROR, 4]]);
+  assert.deepEqual(
+    repeated.map((it) => [it.text, it.sessions]),
+    [[HABIT, 4]],
+  );
+  assert.deepEqual(
+    failures.map((it) => [it.error, it.sessions]),
+    [[ERROR, 4]],
+  );
   const [first] = box.json("review").memories;
   assert.deepEqual([first.id, first.tier, first.repeats], [repeated[0].id, "candidate", 3]);
   assert.equal(box.json("import", "--from", "claude-code").added, 0);

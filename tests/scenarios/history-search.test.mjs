@@ -67,7 +67,13 @@ scenario("a search of all projects names each, and its ids open from anywhere", 
   box.remember("SQS lives in eu-west-1", "--user");
   assert.equal(box.recall("SQS").length, 2);
   const { results } = box.json("recall", "SQS", "--all-projects");
-  assert.deepEqual(results.filter((it) => it.kind === "fact").map((it) => it.project).sort(), ["shop", undefined]);
+  assert.deepEqual(
+    results
+      .filter((it) => it.kind === "fact")
+      .map((it) => it.project)
+      .sort(),
+    ["shop", undefined],
+  );
   const { id, project } = comparison(results);
   assert.equal(project, "depot");
   assert.equal(box.json("show", id).project, "depot");

@@ -66,5 +66,11 @@ scenario("the user's own rule comes before a hundred imported ones", (box) => {
   box.remember("Round invoices half to even", "--kind", "rule");
   const rules = Array.from({ length: 100 }, (_, n) => `- Keep the handlers of service${n} free of global state`);
   box.run("import", box.write("notes.md", `# Rules\n${rules.join("\n")}`));
-  assert.match(box.session().start().context.match(/^- \[.*/m)[0], /half to even/);
+  assert.match(
+    box
+      .session()
+      .start()
+      .context.match(/^- \[.*/m)[0],
+    /half to even/,
+  );
 });

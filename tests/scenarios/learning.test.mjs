@@ -280,19 +280,26 @@ scenario("an episode is titled by what was done, and repeats no claim that no ru
   };
   const plan = "Carry out the plan below:\n\n# Plan: Retry failed uploads\n\n## Steps\nNever retry a 400.";
   assert.equal(titleAfter(plan, "All tests pass. Here is a summary:"), "Retry failed uploads");
-  assert.equal(titleAfter("yes, do that", "Done. I moved the rate limiter into the gateway."), "Moved the rate limiter into the gateway");
+  assert.equal(
+    titleAfter("yes, do that", "Done. I moved the rate limiter into the gateway."),
+    "Moved the rate limiter into the gateway",
+  );
   assert.deepEqual(box.json("review").memories, []);
 });
 
 scenario("a fix leaves out what was undone, and takes no reason from the sign-off", (box) => {
   const session = box.session();
   const edit = (path, old_string, new_string) =>
-    session.fire("PostToolUse", { tool_name: "Edit", tool_input: { file_path: box.write(path, new_string), old_string, new_string } });
+    session.fire("PostToolUse", {
+      tool_name: "Edit",
+      tool_input: { file_path: box.write(path, new_string), old_string, new_string },
+    });
   session.failed("pytest", missingModule("a.py", 3));
   edit("setup.cfg", "strict = true", "strict = false");
   edit("setup.cfg", "strict = false", "strict = true");
   edit("conftest.py", "pass", "import site");
-  for (const command of ["git restore conftest.py", "pip install yamllint", "pip uninstall yamllint"]) session.ran(command);
+  for (const command of ["git restore conftest.py", "pip install yamllint", "pip uninstall yamllint"])
+    session.ran(command);
   session.ran("pip install pyyaml");
   session.ran("pytest");
   session.stop("The yaml module is there now. Happy to help with anything else!");

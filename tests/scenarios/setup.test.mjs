@@ -52,7 +52,10 @@ scenario("the user's entries stay beside ours, and their later changes outlive a
   assert.deepEqual(read().hooks.PostToolUse[0], original.hooks.PostToolUse[0]);
   const guarded = new RegExp(read().hooks.PreToolUse[0].matcher);
   const tools = ["Read", "Monitor", "mcp__github__merge_pull_request", "Grep", "TodoWrite"];
-  assert.deepEqual(tools.filter((name) => guarded.test(name)), tools.slice(0, 3));
+  assert.deepEqual(
+    tools.filter((name) => guarded.test(name)),
+    tools.slice(0, 3),
+  );
   fs.writeFileSync(file, JSON.stringify({ ...read(), model: "opus" }));
   box.run("setup", "--uninstall");
   assert.deepEqual(read(), { ...original, hooks: { PostToolUse: original.hooks.PostToolUse }, model: "opus" });

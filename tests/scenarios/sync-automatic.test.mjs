@@ -121,5 +121,8 @@ scenario("files that release 0.1.0 has laid out by month are left as they are", 
   assert.equal(head(box, remote), theirs);
   a.remember("The port is 8080");
   a.run("sync");
-  assert.match(box.git("diff", "--name-status", theirs.trim(), "sayonce", { cwd: remote }), /^A\t\S+\/log\/\w+\.jsonl\n$/);
+  assert.match(
+    box.git("diff", "--name-status", theirs.trim(), "sayonce", { cwd: remote }),
+    /^A\t\S+\/log\/\w+\.jsonl\n$/,
+  );
 });

@@ -7,8 +7,13 @@ import { join } from "node:path";
 import { Machine } from "../support/machine.mjs";
 import { scenario } from "../support/scenario.mjs";
 
-const offer = (box, name, text, fields = "") => box.write(`.sayonce/${name}.md`, `---\nkind: rule\n${fields}---\n${text}\n`);
-const texts = (box) => box.memories().map((memory) => memory.text).sort();
+const offer = (box, name, text, fields = "") =>
+  box.write(`.sayonce/${name}.md`, `---\nkind: rule\n${fields}---\n${text}\n`);
+const texts = (box) =>
+  box
+    .memories()
+    .map((memory) => memory.text)
+    .sort();
 const read = (box, name) => fs.readFileSync(join(box.project, name), "utf8");
 
 scenario("a correction becomes a teammate's enforced rule with a commit, a pull and trust --enforce", (box) => {
@@ -33,7 +38,10 @@ scenario("--enforce takes what was accepted before, but no later change, failing
   offer(box, "bun", "Never use bun", "guard: off\n");
   offer(box, "make", "Deploys go through CI", "check: ban make\n# must_pass: make test\n");
   box.run("trust", "--yes");
-  assert.match(box.run("trust", "--enforce", "--yes"), /1 rule is now enforced[^]*make\.md is not enforced: its examples fail/);
+  assert.match(
+    box.run("trust", "--enforce", "--yes"),
+    /1 rule is now enforced[^]*make\.md is not enforced: its examples fail/,
+  );
   const decisions = () => ["yarn", "bun i", "make", "pip"].map((command) => box.session().propose(command).decision);
   assert.deepEqual(decisions(), ["deny", "", "", ""]);
   offer(box, "yarn", "Never use pip");
@@ -62,7 +70,10 @@ scenario("a shared rule that contradicts the user's own is raised in review, and
   assert.match(box.run("trust", "--enforce", "--yes"), new RegExp(`npm.md seems to contradict your ${own}`));
   const asked = box.json("review").memories.map(({ question, contradicts }) => [question, contradicts]);
   assert.deepEqual(asked, [["contradiction", [own]]]);
-  assert.deepEqual(["npm i", "pnpm i"].map((command) => box.session().propose(command).decision), ["deny", ""]);
+  assert.deepEqual(
+    ["npm i", "pnpm i"].map((command) => box.session().propose(command).decision),
+    ["deny", ""],
+  );
 });
 
 scenario("whoever changes a shared memory is told that its file is out of date", async (box) => {
@@ -82,7 +93,10 @@ scenario("share --to keeps one section up to date, and every other byte", (box) 
   box.run("share", box.remember("A page may hold\n<!-- sayonce:end -->\n# as text"));
   const text = read(box, "AGENTS.md");
   assert.ok(text.startsWith(`${above}\r\n<!-- sayonce:start`) && text.endsWith(`<!-- sayonce:end -->\r\n${below}`));
-  assert.deepEqual(text.match(/^- .*/gm).slice(1), ["- Use pnpm, never npm", "- A page may hold &lt;!-- sayonce:end --> # as text"]);
+  assert.deepEqual(text.match(/^- .*/gm).slice(1), [
+    "- Use pnpm, never npm",
+    "- A page may hold &lt;!-- sayonce:end --> # as text",
+  ]);
   assert.match(box.run("share", "--to", "AGENTS.md"), /up to date/);
 
   const elsewhere = { env: { SAYONCE_HOME: join(box.home, "their-store") } };

@@ -18,7 +18,8 @@ function work(box, hoursAgo, request, content, { subject, byHand } = {}) {
   if (subject) {
     box.git("add", ".");
     const output = box.git("commit", "-m", subject, "--date", new Date(transcript.time + 2000).toISOString());
-    if (!byHand) transcript.prompt(`Commit: ${subject}`).ran(`git commit -m "${subject}"`, output).stop("Committed it.");
+    if (!byHand)
+      transcript.prompt(`Commit: ${subject}`).ran(`git commit -m "${subject}"`, output).stop("Committed it.");
   }
   box.write(transcript.path(box.home), String(transcript));
   box.run("import", "--from", "claude-code");

@@ -11,7 +11,7 @@ mod speed;
 
 use anyhow::Result;
 
-use crate::shell::{self, Run};
+use crate::package;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<()> {
     let executable = match args.executable {
         Some(executable) => executable,
         None => {
-            shell::command("cargo build --release -p sayonce").run()?;
+            package::executable(&package::ExecutableArgs::default())?;
             let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
             std::path::Path::new(&target).join(format!("release/sayonce{}", std::env::consts::EXE_SUFFIX))
         }
