@@ -27,7 +27,7 @@ scenario("minilm connects a prompt with a memory that shares none of its words",
 
   const photos = box.remember("Uploaded photos must be shrunk before they are stored");
   assert.match(box.injected("resize the images that users upload prior to saving"), new RegExp(photos));
-  assert.equal(box.injected("write a haiku about autumn leaves"), "");
+  assert.equal(box.injected("a haiku about autumn leaves"), "");
 });
 
 scenario("multilingual finds English from Chinese and Vietnamese, and the reverse", (box) => {

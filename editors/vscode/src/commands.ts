@@ -26,7 +26,9 @@ async function why(projects: Projects, reader: Reader): Promise<void> {
 
 async function forget(projects: Projects, row?: Row): Promise<void> {
   const project = row?.subject?.project ?? (await projects.current());
-  const memory = project && (row?.subject?.memory ?? (await pickBySearch(project.library, `The memory to forget in ${nameOf(project)}`)));
+  const memory =
+    project &&
+    (row?.subject?.memory ?? (await pickBySearch(project.library, `The memory to forget in ${nameOf(project)}`)));
   if (!memory) return;
   project.library.forget(memory.id);
   projects.changed();

@@ -29,7 +29,8 @@ export class Connection implements vscode.Disposable {
   get sentence(): string | undefined {
     if (!this.#clients) return undefined;
     const connected = this.#clients.length > 0 ? `Connected: ${this.#clients.join(", ")}.` : "No agent is connected.";
-    const lacking = "Copilot can search this memory. Run “sayonce: Connect Copilot” to have rules injected and enforced.";
+    const lacking =
+      "Copilot can search this memory. Run “sayonce: Connect Copilot” to have rules injected and enforced.";
     return this.hasHooks ? connected : `${connected} ${lacking}`;
   }
 
@@ -49,7 +50,9 @@ export class Connection implements vscode.Disposable {
     // Setup registers the program that runs it, and the desktop editor is Node only with a variable that hooks lack.
     const node = process.versions.electron ? "node" : process.execPath;
     await this.projects.run(project, ["setup", CLIENT, "--allow-tools", "--json"], { node }).catch((error) => {
-      throw error.code === "ENOENT" ? new Error("hooks need Node.js; install it, or run `sayonce setup vscode`") : error;
+      throw error.code === "ENOENT"
+        ? new Error("hooks need Node.js; install it, or run `sayonce setup vscode`")
+        : error;
     });
     await this.read();
     inform("Connected. Start a new chat. Undo: sayonce setup vscode --uninstall");

@@ -17,7 +17,14 @@ const POLL_MS = 1000;
 async function stateOf(home: string): Promise<string> {
   const keys = await fs.promises.readdir(join(home, "projects")).catch(() => []);
   const logs = ["user", ...keys.map((key) => `projects/${key}`)].map((shelf) => join(home, shelf, "log"));
-  const times = await Promise.all(logs.map((log) => fs.promises.stat(log).then((it) => it.mtimeMs, () => 0)));
+  const times = await Promise.all(
+    logs.map((log) =>
+      fs.promises.stat(log).then(
+        (it) => it.mtimeMs,
+        () => 0,
+      ),
+    ),
+  );
   return times.join();
 }
 
@@ -137,10 +144,15 @@ export class Projects implements vscode.Disposable {
   run(project: Project, words: string[], { input = "", node = process.execPath } = {}): Promise<string> {
     const { args, cwd, env } = this.invocation(project, ...words);
     return new Promise((resolve, reject) => {
-      const child = execFile(node, args, { cwd: cwd.fsPath, env: { ...process.env, ...env } }, (error, output, errors) => {
-        if (error) reject(errors.trim() ? new Error(errors.trim().replace(/^error: /, "")) : error);
-        else resolve(output.trimEnd());
-      });
+      const child = execFile(
+        node,
+        args,
+        { cwd: cwd.fsPath, env: { ...process.env, ...env } },
+        (error, output, errors) => {
+          if (error) reject(errors.trim() ? new Error(errors.trim().replace(/^error: /, "")) : error);
+          else resolve(output.trimEnd());
+        },
+      );
       child.stdin?.on("error", () => {}).end(input);
     });
   }

@@ -8,7 +8,10 @@ import { causeOf, inform } from "./words";
 const { window } = vscode;
 
 /** Asks for words until `store` takes them, so that a refusal loses none. */
-function ask(options: { title: string; prompt?: string; placeholder?: string }, store: (typed: string) => Promise<string>) {
+function ask(
+  options: { title: string; prompt?: string; placeholder?: string },
+  store: (typed: string) => Promise<string>,
+) {
   const box = Object.assign(window.createInputBox(), options, { ignoreFocusOut: true });
   return new Promise<void>((resolve) => {
     box.onDidChangeValue(() => (box.validationMessage = undefined));
@@ -41,7 +44,10 @@ function selectedText({ document, selections }: vscode.TextEditor): string {
     const isIndented = !selection.isEmpty && start.character <= document.lineAt(start).firstNonWhitespaceCharacterIndex;
     return document.getText(new vscode.Range(isIndented ? start.with({ character: 0 }) : start, end));
   });
-  return texts.join("\n").replace(/^\s*\n/, "").trimEnd();
+  return texts
+    .join("\n")
+    .replace(/^\s*\n/, "")
+    .trimEnd();
 }
 
 /** A note is tied to its file as saved. If the save only brings the file up to what the user saw, it is tied again. */

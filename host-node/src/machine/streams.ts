@@ -36,7 +36,7 @@ function write(descriptor: number, bytes: Uint8Array): void {
     return void (descriptor === OUTPUT ? process.stdout : process.stderr).write(Buffer.from(bytes).toString());
   }
   try {
-    for (let done = 0; done < bytes.length; ) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+    for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
   } catch (error) {
     if (codeOf(error) !== "EPIPE" && codeOf(error) !== "EOF") throw error;
   }

@@ -3,6 +3,8 @@
 //! Invariant: all of this follows from a memory's fields when it is read, so what an earlier release stored is treated
 //! like anything else.
 
+use std::cell::RefCell;
+
 use sayonce_text::prompts::Utterance;
 
 use super::content::{Content, Kind, Origin, cure_in};
@@ -67,8 +69,26 @@ impl Content {
     }
 
     fn has_earned_trust(&self) -> bool {
-        let words = Utterance::read(&self.text);
-        words.is_plainly_standing() || (self.repeats > 0 && words.could_stand())
+        /// How some words read. That is the dearest step of a hook, and a memory's tier is asked several times in a row.
+        #[derive(Default)]
+        struct Reading {
+            text: String,
+            is_plainly_standing: bool,
+            could_stand: bool,
+        }
+        thread_local!(static LATEST: RefCell<Reading> = RefCell::default());
+        LATEST.with_borrow_mut(|latest| {
+            if latest.text != self.text {
+                let words = Utterance::read(&self.text);
+                let text = self.text.clone();
+                *latest = Reading {
+                    text,
+                    is_plainly_standing: words.is_plainly_standing(),
+                    could_stand: words.could_stand(),
+                };
+            }
+            latest.is_plainly_standing || (self.repeats > 0 && latest.could_stand)
+        })
     }
 
     /// A command can be run again. "It passed after editing" helps only by naming a file that the error does not.

@@ -6,9 +6,9 @@
 //!
 //! Invariant: only the tables know any language, and only those of the prompt's language are parsed.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use super::pattern::{Pattern, Phrase, Position, matched_words};
+use super::pattern::{Alternative, Alternatives, Pattern, Phrase, Position};
 use super::prose;
 use crate::words::split::{PAUSE, QUOTED, is_unspaced, words};
 
@@ -177,16 +177,20 @@ pub(super) fn read(prompt: &str) -> Vec<Sentence<'_>> {
 /// because they share spellings: "nie" is "never" in German and "not" in Polish.
 fn likely_tables(words: &[&str]) -> impl Iterator<Item = usize> + use<> {
     const SAMPLE_WORDS: usize = 48;
-    let score = |table: &&str| {
-        let common: Vec<&str> = table.lines().next().unwrap_or("").split(' ').collect();
-        let is_common = |at: &usize| common.iter().any(|word| matched_words(word, &words[*at..]).is_some());
-        (0..words.len().min(SAMPLE_WORDS)).filter(is_common).count()
-    };
-    let scores: Vec<usize> = TABLES.iter().map(score).collect();
+    static COMMON_WORDS: LazyLock<Vec<Alternatives>> = LazyLock::new(|| {
+        TABLES.iter().map(|table| Alternatives(alternatives_in(table.lines().next().unwrap_or("")))).collect()
+    });
+    let score =
+        |common: &Alternatives| (0..words.len().min(SAMPLE_WORDS)).filter(|&at| common.begin(&words[at..])).count();
+    let scores: Vec<usize> = COMMON_WORDS.iter().map(score).collect();
     let best = scores.iter().copied().max().unwrap_or(0);
     let is_ascii = words.iter().all(|word| word.is_ascii());
     let is_likely = move |row: usize, score| if best == 0 { row == 0 || !is_ascii } else { score * 3 > best * 2 };
     scores.into_iter().enumerate().filter(move |(row, score)| is_likely(*row, *score)).map(|(row, _)| row)
+}
+
+fn alternatives_in(line: &'static str) -> Vec<Alternative> {
+    line.split_ascii_whitespace().map(Alternative::new).collect()
 }
 
 struct Language {
@@ -209,7 +213,7 @@ impl Language {
             } else if let Some(cue) = section {
                 patterns.push((cue, Pattern::parse(line, &classes)));
             } else if let Some((name, members)) = line.split_once(' ') {
-                classes.push((name, members.split(' ').collect()));
+                classes.push((name, alternatives_in(members)));
             }
         }
         Self { patterns }

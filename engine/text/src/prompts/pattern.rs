@@ -42,38 +42,50 @@ enum Element {
     Not(Alternatives),
 }
 
-struct Alternatives {
-    list: Vec<&'static str>,
-    /// The `initial` of each. Nearly every attempt to match ends at this test.
-    initials: u64,
+/// The first two bytes of a word.
+fn lead_of(word: &str) -> u16 {
+    let byte = |at: usize| word.as_bytes().get(at).copied().unwrap_or(0);
+    u16::from_le_bytes([byte(0), byte(1)])
 }
 
-/// One bit for the words that may begin with this byte.
-fn initial(byte: u8) -> u64 {
-    1 << (byte % 64)
+#[derive(Clone, Copy)]
+pub(super) struct Alternative {
+    text: &'static str,
+    /// The bits of a word's lead that must be as in `lead`. Nearly every attempt to match ends at that test.
+    mask: u16,
+    lead: u16,
 }
 
-/// Whether an alternative that begins with this byte may match a word that begins with another. Accented Latin letters
-/// start with a byte below 0xd0, or with 0xe1.
-fn is_loose(byte: u8) -> bool {
-    matches!(byte, b'*' | b'=' | 0xc3..0xd0 | 0xe1)
+impl Alternative {
+    pub(super) fn new(text: &'static str) -> Self {
+        let mask = match text.as_bytes() {
+            // Accented Latin letters, which may be typed without, start with a byte below 0xd0, or with 0xe1.
+            [b'*' | b'=' | 0xc3..0xd0 | 0xe1, ..] => 0,
+            [_, second, ..] if second.is_ascii_alphanumeric() => 0xffff,
+            _ => 0xff,
+        };
+        Self { text, mask, lead: lead_of(text) & mask }
+    }
 }
+
+pub(super) struct Alternatives(pub(super) Vec<Alternative>);
 
 impl Alternatives {
-    fn new(list: Vec<&'static str>) -> Self {
-        let mut initials = 0;
-        for &byte in list.iter().filter_map(|alternative| alternative.as_bytes().first()) {
-            initials |= if is_loose(byte) { u64::MAX } else { initial(byte) };
+    /// Tries `then` with the number of leading `words` that each alternative spells, until it gives something.
+    fn find(&self, words: &[&str], then: impl Fn(usize) -> Option<usize>) -> Option<usize> {
+        let lead = lead_of(words.first()?);
+        for alternative in &self.0 {
+            if lead & alternative.mask == alternative.lead
+                && let Some(found) = spell(alternative.text, words).and_then(&then)
+            {
+                return Some(found);
+            }
         }
-        Self { list, initials }
+        None
     }
 
-    /// Those that `words` may begin with.
-    fn likely(&self, words: &[&str]) -> &[&'static str] {
-        match words.first().and_then(|word| word.as_bytes().first()) {
-            Some(&byte) if self.initials & initial(byte) != 0 => &self.list,
-            _ => &[],
-        }
+    pub(super) fn begin(&self, words: &[&str]) -> bool {
+        self.find(words, Some).is_some()
     }
 }
 
@@ -81,17 +93,17 @@ pub(super) struct Pattern(Vec<Element>);
 
 impl Pattern {
     /// `classes` holds the name and the alternatives of each `@` line.
-    pub(super) fn parse(row: &'static str, classes: &[(&str, Vec<&'static str>)]) -> Self {
+    pub(super) fn parse(row: &'static str, classes: &[(&str, Vec<Alternative>)]) -> Self {
         let alternatives = |list: &'static str| {
             let mut all = Vec::new();
             for alternative in list.split('|') {
                 let classes = if alternative.starts_with('@') { classes } else { &[] };
                 match classes.iter().find(|(name, _)| *name == alternative) {
-                    Some((_, members)) => all.extend(members),
-                    None => all.push(alternative),
+                    Some((_, members)) => all.extend_from_slice(members),
+                    None => all.push(Alternative::new(alternative)),
                 }
             }
-            Alternatives::new(all)
+            Alternatives(all)
         };
         let element = |text: &'static str| match text {
             "^^" => Element::Start(Position::Sentence),
@@ -124,33 +136,20 @@ fn match_end(elements: &[Element], phrase: &Phrase, at: usize) -> Option<usize> 
     let Some((element, later)) = elements.split_first() else { return Some(at) };
     let words = &phrase.words[at..];
     let skip = |count: usize| match_end(later, phrase, at + count);
-    let one_of =
-        |alternatives: &Alternatives| alternatives.likely(words).iter().find_map(|it| skip(matched_words(it, words)?));
     match element {
         Element::Start(least) if phrase.positions.get(at).is_some_and(|position| position >= least) => skip(0),
         Element::End if words.first().is_none_or(|word| *word == PAUSE) => skip(0),
         Element::Gap => {
             (0..=words.iter().take(MAX_GAP_WORDS).take_while(|word| **word != PAUSE).count()).find_map(skip)
         }
-        Element::OneOf(alternatives) => one_of(alternatives),
-        Element::Optional(alternatives) => one_of(alternatives).or_else(|| skip(0)),
-        Element::Not(alternatives)
-            if alternatives.likely(words).iter().all(|it| matched_words(it, words).is_none()) =>
-        {
-            skip(0)
-        }
+        Element::OneOf(alternatives) => alternatives.find(words, skip),
+        Element::Optional(alternatives) => alternatives.find(words, skip).or_else(|| skip(0)),
+        Element::Not(alternatives) if !alternatives.begin(words) => skip(0),
         Element::Start(_) | Element::End | Element::Not(_) => None,
     }
 }
 
 /// How many of the leading `words` spell `alternative`.
-#[inline]
-pub(super) fn matched_words(alternative: &str, words: &[&str]) -> Option<usize> {
-    let expected = *alternative.as_bytes().first()?;
-    let found = *words.first()?.as_bytes().first()?;
-    if expected == found || is_loose(expected) { spell(alternative, words) } else { None }
-}
-
 fn spell(alternative: &str, words: &[&str]) -> Option<usize> {
     let mut count = 0;
     // Here and below, a list of characters is compared in place, where one character would call the C library.

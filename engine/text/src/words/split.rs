@@ -52,7 +52,9 @@ fn word_len(text: &str) -> usize {
 /// The length in bytes of the quotation that opens at `at`, marks included.
 pub(crate) fn quotation_len(text: &str, at: usize) -> Option<usize> {
     let rest = &text[at..];
-    let (inside, close) = QUOTES.iter().find_map(|(open, close)| Some((rest.strip_prefix(*open)?, *close)))?;
+    let first = rest.chars().next()?;
+    let &(_, close) = QUOTES.iter().find(|(open, _)| *open == first)?;
+    let inside = &rest[first.len_utf8()..];
     let is_latin = |c: char| c.is_alphanumeric() && !is_unspaced(c);
     let may_be_apostrophe = matches!(close, '\'' | '’');
     if may_be_apostrophe && text[..at].ends_with(is_latin) {

@@ -51,7 +51,9 @@ pub(super) fn readings(name: &str, quoted: bool) -> Vec<Reading> {
     add("text", quoted && name.len() > 2 || is_proper, name);
     add("trunk", is("trunk", name), name);
     add("number", name.parse::<u8>().is_ok(), name);
-    if let Some(prefix) = prefix(name).filter(|_| quoted || name.ends_with('/')) {
+    if (quoted || name.ends_with('/'))
+        && let Some(prefix) = prefix(name)
+    {
         found.push(("prefix", prefix.to_owned()));
     }
     if quoted {
@@ -77,9 +79,10 @@ fn commands(name: &str, quoted: bool) -> Vec<Reading> {
     let is_placeholder = |word: &&str| word.starts_with('<') && word.ends_with('>') || matches!(*word, "..." | "$");
     let words: Vec<_> = name.split_whitespace().filter(|word| !is_placeholder(word)).collect();
     let line = words.join(" ");
-    let Some(&first) = words.first().filter(|_| !line.contains(|letter| "&;,<>(){}[]$\"'".contains(letter))) else {
+    let Some(&first) = words.first() else { return Vec::new() };
+    if line.contains(|letter| "&;,<>(){}[]$\"'".contains(letter)) {
         return Vec::new();
-    };
+    }
     if is_flag(first) {
         let is_rare = first.starts_with("--") && !is("common-flag", first);
         return ["flag"].into_iter().chain(is_rare.then_some("rareflag")).map(|class| (class, line.clone())).collect();
@@ -113,7 +116,10 @@ pub(super) fn is_script(word: &str) -> bool {
 }
 
 fn may_be_executable(path: &str) -> bool {
-    let Some((_, name)) = path.rsplit_once('/').filter(|_| !path.starts_with('/')) else { return false };
+    if path.starts_with('/') {
+        return false;
+    }
+    let Some((_, name)) = path.rsplit_once('/') else { return false };
     name.rsplit_once('.').map_or(is_plain(name), |(_, extension)| is("interpreted", extension))
 }
 

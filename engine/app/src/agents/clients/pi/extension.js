@@ -46,7 +46,9 @@ export default function (pi) {
     const { context } = await tell("UserPromptSubmit", session, { prompt: text });
     if (context) waiting.push(context);
   });
-  pi.on("before_agent_start", () => (waiting.length > 0 ? { message: hidden(waiting.splice(0).join("\n")) } : undefined));
+  pi.on("before_agent_start", () =>
+    waiting.length > 0 ? { message: hidden(waiting.splice(0).join("\n")) } : undefined,
+  );
 
   pi.on("tool_call", async ({ toolName, input }, session) => {
     const { denial } = await tell("PreToolUse", session, { tool_name: toolName, tool_input: input });

@@ -70,7 +70,13 @@ export function chooser() {
     /** @param {Memory} memory */
     box({ id, text }) {
       const label = `Select “${text.slice(0, 60)}”`;
-      const box = h("input", { type: "checkbox", class: "choice", "aria-label": label, checked: ids.has(id), "data-key": `${id}:choice` });
+      const box = h("input", {
+        type: "checkbox",
+        class: "choice",
+        "aria-label": label,
+        checked: ids.has(id),
+        "data-key": `${id}:choice`,
+      });
       box.onchange = () => {
         if (box.checked) ids.add(id);
         else ids.delete(id);

@@ -44,12 +44,7 @@ const QUESTIONS = {
     ["Keep the older", (item) => forget(item)],
     keeping("Keep both"),
   ],
-  stale: [
-    "The code has moved on",
-    drop,
-    keeping("Still true"),
-    reword,
-  ],
+  stale: ["The code has moved on", drop, keeping("Still true"), reword],
   duplicate: ["Said twice", ["Merge", (item) => forget(item, item.other)], keeping("Keep both")],
   unused: ["Long unused", drop, keeping("Keep")],
 };
@@ -112,7 +107,9 @@ function offerCard({ id, file, version, memory, before, does }) {
     "card stack tight",
     h("h2", "label", before ? "Changed by your team" : "Shared by your team"),
     before ? diff(before.text, memory.text, ["Before", "Now"]) : h("p", "words", memory.text),
-    rest.map(([name, value]) => h("p", "words hint", h("b", "", `${capital(name)}: `), [value].flat().map(spelled).join(", "))),
+    rest.map(([name, value]) =>
+      h("p", "words hint", h("b", "", `${capital(name)}: `), [value].flat().map(spelled).join(", ")),
+    ),
     h("p", "facets", kindTag(memory.kind), h("code", "", file)),
     does && h("p", "hint", message(`Enforced, it ${does}.`)),
     h("div", "actions", choices, h("p", "hint", "Until you trust it, your agent is not given it.")),

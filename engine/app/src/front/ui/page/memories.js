@@ -118,7 +118,14 @@ export function memories() {
   const add = button([icon("add"), "New memory"], () => openEditor("add"), { class: "primary" });
 
   return {
-    content: [heading("Memories", "All that is kept for this project.", add), controls, kinds, status, list.element, chosen.element],
+    content: [
+      heading("Memories", "All that is kept for this project.", add),
+      controls,
+      kinds,
+      status,
+      list.element,
+      chosen.element,
+    ],
     refresh(overview) {
       const all = Object.values(overview.kinds).reduce((sum, each) => sum + each);
       const counts = Object.entries({ "": all, ...overview.kinds, retired: overview.retired });

@@ -9,7 +9,8 @@ import { heading, paged } from "./parts.js";
 
 /** @param {Record<string, Counts>} days */
 function cards(days) {
-  const series = (/** @type {keyof Counts} */ name) => lastDays().map((day) => days[day.toLocaleDateString("sv")]?.[name] ?? 0);
+  const series = (/** @type {keyof Counts} */ name) =>
+    lastDays().map((day) => days[day.toLocaleDateString("sv")]?.[name] ?? 0);
   const sum = (/** @type {keyof Counts} */ name) => Object.values(days).reduce((total, day) => total + day[name], 0);
   /** @type {(title: string, name: keyof Counts, tone: string, figure: string, meaning: string) => Child} */
   const card = (title, name, tone, figure, meaning) =>
@@ -25,11 +26,19 @@ function cards(days) {
     : "No prompt was recognised as a point that you had made before.";
   const spent = `About ${bytes(Math.round(sum("bytes") / sum("sessions")))} a session, in memories and asks.`;
   return [
-    h("p", "hint", `${count(sum("sessions"), "session")} and ${count(sum("prompts"), "prompt")} in the last ${DAYS} days.`),
+    h(
+      "p",
+      "hint",
+      `${count(sum("sessions"), "session")} and ${count(sum("prompts"), "prompt")} in the last ${DAYS} days.`,
+    ),
     card("Said again anyway", "repeated", "violated", number(repeated), again),
     card("Stopped", "stopped", "followed", number(sum("stopped")), "Calls and endings of a turn that broke a rule."),
     card("Context spent", "bytes", "spent", bytes(sum("bytes")), spent),
-    h("p", "hint", "A repeat in quite other words is not counted, and nothing can count what you no longer had to say."),
+    h(
+      "p",
+      "hint",
+      "A repeat in quite other words is not counted, and nothing can count what you no longer had to say.",
+    ),
   ];
 }
 

@@ -10,7 +10,8 @@ import { afterTyping, badge, button, empty, field, heading, kindTag, opener, pag
 
 const LESSONS = ["lesson", "correction"];
 const EMPTY = {
-  rules: "A rule is given to your agent in each session. One such as “Never force push” also stops the command that would break it.",
+  rules:
+    "A rule is given to your agent in each session. One such as “Never force push” also stops the command that would break it.",
   lessons: "Lessons and corrections come back on similar work. When a turn ends, each is marked followed or violated.",
 };
 
@@ -68,7 +69,8 @@ export function advice(memory) {
 export function guard(memory, place) {
   const { check_stops: stops, check_description: does, why_not: whyNot, guard = "off", id } = memory;
   const unguarded = "It has no check, so it stops nothing. Edit it to give it one.";
-  if (!stops) return memory.kind === "rule" && h("p", "hint", memory.check ? `It stops nothing: ${whyNot}.` : unguarded);
+  if (!stops)
+    return memory.kind === "rule" && h("p", "hint", memory.check ? `It stops nothing: ${whyNot}.` : unguarded);
   const idle = guard === "off" ? `Stops nothing, and only scores: ${stops}` : `Stops nothing: ${whyNot}.`;
   const words = memory.enforced ? capital(memory.does ?? does ?? "") : idle;
   const choose = (/** @type {Guard} */ guard) => edit(memory, { guard }, "Saved.");
@@ -84,7 +86,13 @@ export function guard(memory, place) {
 /** @param {Memory} memory */
 export function examples({ must_stop: stop = [], must_pass: pass = [] }) {
   const line = (/** @type {string} */ label, /** @type {unknown[]} */ calls) =>
-    calls.length > 0 && h("p", "facets", label, calls.map((call) => h("code", "", spelled(call))));
+    calls.length > 0 &&
+    h(
+      "p",
+      "facets",
+      label,
+      calls.map((call) => h("code", "", spelled(call))),
+    );
   return [line("Must stop", stop), line("Must let pass", pass)];
 }
 
@@ -95,11 +103,19 @@ function trial() {
     h(
       "li",
       "stack tight",
-      h("p", "facets", rule.enforced ? badge("Stopped", "bad") : badge("Not stopped", "warn"), h("span", "words", message(rule.evidence))),
+      h(
+        "p",
+        "facets",
+        rule.enforced ? badge("Stopped", "bad") : badge("Not stopped", "warn"),
+        h("span", "words", message(rule.evidence)),
+      ),
       opener(rule.id, rule.text),
       !rule.enforced && h("p", "hint", message(`It breaks this rule, but ${rule.why_not}.`)),
     );
-  const load = async () => ({ broken: command.value.trim() ? (await call("try", { command: command.value })).broken : null, next: null });
+  const load = async () => ({
+    broken: command.value.trim() ? (await call("try", { command: command.value })).broken : null,
+    next: null,
+  });
   const result = paged(load, (pages) => {
     const broken = pages[0]?.broken;
     if (!broken) return null;
@@ -115,7 +131,12 @@ function trial() {
 /** @param {Used} memory */
 function card(memory) {
   const proof = evidence(memory.usage);
-  const words = h("div", "", opener(memory.id, memory.text), tally(memory, [kindTag(memory.kind), h("span", "", `from ${memory.source}`)]));
+  const words = h(
+    "div",
+    "",
+    opener(memory.id, memory.text),
+    tally(memory, [kindTag(memory.kind), h("span", "", `from ${memory.source}`)]),
+  );
   return h(
     "li",
     "card stack tight",

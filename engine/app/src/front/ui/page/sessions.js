@@ -12,7 +12,8 @@ const WORDINGS = { same: "", changed: "Edited since", lost: "Today’s wording" 
 
 /** @param {Happening} happening @param {number} at @param {Happening[]} all */
 function line({ event, memory, wording = "same", bytes: cost, verdict, evidence }, at, all) {
-  const without = event === "asked" ? "The agent was invited to save this, or to do nothing" : "A memory that was erased";
+  const without =
+    event === "asked" ? "The agent was invited to save this, or to do nothing" : "A memory that was erased";
   const lead = event === "injected" && memory?.kind === "episode" ? "A pointer to: " : "";
   const words = memory ? opener(memory.id, lead + memory.text) : h("p", "hint", without);
   return h(
@@ -21,7 +22,13 @@ function line({ event, memory, wording = "same", bytes: cost, verdict, evidence 
     h("span", all[at - 1]?.event === event ? "unseen" : `event ${event}`, capital(event)),
     h("span", { class: `kind ${memory?.kind}`, title: memory?.kind }),
     h("div", "", words, event !== "asked" && evidence && h("p", "words hint", message(evidence))),
-    h("p", "facets", WORDINGS[wording] && badge(WORDINGS[wording], "warn"), verdictBadge(verdict), cost !== undefined && h("span", "cost", `${cost} B`)),
+    h(
+      "p",
+      "facets",
+      WORDINGS[wording] && badge(WORDINGS[wording], "warn"),
+      verdictBadge(verdict),
+      cost !== undefined && h("span", "cost", `${cost} B`),
+    ),
   );
 }
 
