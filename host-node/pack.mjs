@@ -8,7 +8,7 @@
 import { execSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 
 import { nativeNotices } from "./notices.mjs";
 import { PLATFORMS, packageOf } from "./platforms.mjs";
@@ -28,7 +28,8 @@ function mainPackage() {
 function platformPackage() {
   const platform = PLATFORMS[target];
   if (!platform) throw new Error(`${target} has no package; give one of ${Object.keys(PLATFORMS).join(", ")}`);
-  for (const path of ["LICENSE-APACHE", "LICENSE-MIT", executable]) copy(path, basename(path));
+  for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) copy(name);
+  copy(executable, platform.os === "win32" ? "sayonce.exe" : "sayonce");
   fs.writeFileSync(join(folder, "THIRD-PARTY.md"), nativeNotices(target));
   return {
     name: packageOf(platform),

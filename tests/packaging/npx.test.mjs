@@ -44,6 +44,7 @@ for (const version of [10, 12]) {
     const hook = await mainJob(box, host, () => {
       assert.match(check(box, host, "claude-code hooks"), /by the native executable$/);
       assert.match(box.run("forget", box.remember("The gate is green"), { host }), /npx sayonce restore/);
+      assert.doesNotMatch(box.run("setup", "claude-code", { host }), /`sayonce /);
       assert.equal(box.attempt("--no-such-flag", { host }).status, 2);
       cleanNpxCache(box);
       fs.rmSync(join(box.bin, "node"));

@@ -86,6 +86,11 @@ impl Console {
         self.lines(lines().iter().map(|line| hints.spell(line)).collect());
     }
 
+    /// Lines of our own, which may offer a command.
+    pub fn advise(&self, lines: Vec<String>) {
+        self.lines(lines.iter().map(|line| Hints::spelled(&*self.host, line)).collect());
+    }
+
     pub fn lines(&self, lines: Vec<String>) {
         self.write(&lines.iter().flat_map(|line| [line, "\n"]).collect::<String>());
     }

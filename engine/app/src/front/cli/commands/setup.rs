@@ -75,7 +75,7 @@ impl Args {
         console.emit(|| &outcome, || vec![printable(outcome.to_string().trim_end()).into_owned()]);
         if !console.is_json && !outcome.connected().is_empty() {
             if let Some(notice) = disclosure::notice(app) {
-                console.lines(vec![notice.into()]);
+                console.advise(vec![notice.into()]);
                 // At worst the first session says it again.
                 disclosure::mark_told(app).ok();
             }
@@ -88,7 +88,7 @@ impl Args {
             if let Err(error) = offer_instructions(app, console) {
                 console.remark(&format!("warning: {error:#}"));
             }
-            console.lines(vec![NEXT_STEPS.into(), SEE_RULES.into()]);
+            console.advise(vec![NEXT_STEPS.into(), SEE_RULES.into()]);
         }
         Ok(())
     }
@@ -105,7 +105,7 @@ fn offer_instructions(app: &App, console: &Console) -> Result<()> {
         names.push(format!("and {} more", files.len() - MAX_NAMED_FILES));
     }
     let names = names.join(", ");
-    console.lines(match console.confirm(&format!("Read the rules in {names} now, and follow later edits?")) {
+    console.advise(match console.confirm(&format!("Read the rules in {names} now, and follow later edits?")) {
         Some(true) => ops::write_in_bulk(app, || import::run_on_instructions(app, console, &files))?.lines(),
         _ => vec![format!("To read the rules in {names}, run `sayonce import --from markdown`.")],
     });
@@ -118,7 +118,7 @@ fn offer_import(app: &App, console: &Console, format: &'static Format) -> Result
         return Ok(());
     }
     let question = format!("Learn from {} now, each for its own project?", format.help);
-    console.lines(match console.confirm(&question) {
+    console.advise(match console.confirm(&question) {
         Some(true) => import::run(app, console, Request { format: Some(format), ..Request::default() })?.lines(),
         _ => vec![format!("To learn from {}, run `sayonce import --from {}`.", format.help, format.name)],
     });
