@@ -47,7 +47,9 @@ await inBox(native, (box) => {
         [host, 15],
         [host, 100],
       ])) {
-        const input = box.session().payload("UserPromptSubmit", { prompt: run(round * 53, length) });
+        // A long line that opens several sessions is taken for a wrapper's, and is not searched for.
+        const prompt = `${run(round * 53, length)} ${model} ${host.name}`;
+        const input = box.session().payload("UserPromptSubmit", { prompt });
         (samples[`${host.name}, ${length} words`] ??= []).push(measure(box, [...host.command, "hook"], input));
       }
     }
